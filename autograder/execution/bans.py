@@ -61,6 +61,17 @@ class Watch:
             self.broken.update(i for i, ban in enumerate(self._prefixes) if name.startswith(ban))
 
 
+@contextlib.contextmanager
+def unwatched() -> Iterator[None]:
+    """For the grader's own work in the middle of an answer, which tracing would only slow."""
+    trace = sys.gettrace()
+    sys.settrace(None)
+    try:
+        yield
+    finally:
+        sys.settrace(trace)
+
+
 def _loaded(name: str) -> Any:
     """The banned module, class or function, if it has been imported."""
     module, _, attribute = name.rpartition(".")

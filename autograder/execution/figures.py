@@ -10,6 +10,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from autograder.execution.bans import unwatched
+
 FigureCanvas = FigureCanvasAgg
 DPI = 90
 MARGIN_INCHES = 0.6
@@ -24,6 +26,7 @@ def show(*_: Any, **__: Any) -> None:
         Gcf.destroy_all()
 
 
+@unwatched()
 def png(figure: Figure) -> bytes:
     """Finding a tight box costs a second drawing, so draw with a margin and crop the pixels."""
     canvas, file = FigureCanvasAgg(figure), io.BytesIO()

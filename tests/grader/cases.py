@@ -242,6 +242,9 @@ def costly(root):
             "import sklearn.preprocessing as p; return (x - p.scale(x, with_std=False))[0]",
             "does not allow",
         ),
+        "banned-after-a-figure": top(
+            "plt.plot(heights)\nplt.show()\nnp.average(heights)", "calls `numpy.average`"
+        ),
         "banned-and-caught": top(
             "import statistics\ntry: statistics.mean([])\nexcept Exception: pass", "does not allow"
         ),
