@@ -21,8 +21,6 @@ LEAST_SHARE = 0.6  # of the two authors' uncommon fingerprints, by their geometr
 MOST_HOLDERS = 50  # however large the class, what more than this many have is common
 LONGEST = 100_000  # characters compared for each student
 
-Tokens = list[tuple[int, int]]  # each token's code, and where it starts
-
 _CODE = re.compile(
     r"""\#.*|(?s:\"\"\".*?(?:\"\"\"|\Z)|'''.*?(?:'''|\Z))"""
     r"""|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\.?\w+|\S"""
@@ -32,42 +30,41 @@ _FIXED_NAMES = {*keyword.kwlist, *vars(builtins)}
 
 
 @functools.lru_cache(maxsize=2**16)
-def _coded(token: str) -> int:
-    return zlib.crc32(token.encode(errors="replace"))  # hash() would differ from run to run
+def _word(token: str) -> int:
+    # hash() would differ from run to run, and 0 is for what is ignored.
+    return 1 + zlib.crc32(token.casefold().encode(errors="replace"))
 
 
 @functools.lru_cache(maxsize=2**16)
-def _disguise_removed(token: str) -> int:
-    if token[0] in "\"'":
-        return _coded("'")
-    return _coded("_" if token.isidentifier() and token not in _FIXED_NAMES else token)
-
-
-def _code_tokens(text: str) -> Tokens:
-    """Less comments, layout and the author's own names. copydetect's filter is slower, and would
+def _undisguised(token: str) -> int:
+    """Less comments, strings and the author's own names. copydetect's filter is slower, and would
     also blank attributes, so that `x.mean()` and `x.sum()` would match."""
-    found = (m for m in _CODE.finditer(text) if not m[0].startswith(("#", '"""', "'''")))
-    return [(_disguise_removed(match[0]), match.start()) for match in found]
-
-
-def _words(text: str) -> Tokens:
-    return [(_coded(match[0].casefold()), match.start()) for match in _WORD.finditer(text)]
+    if token.startswith(("#", '"""', "'''")):
+        return 0
+    if token[0] in "\"'":
+        return _word("'")
+    return _word("_" if token.isidentifier() and token not in _FIXED_NAMES else token)
 
 
 @dataclass(frozen=True)
 class Kind:
     name: str
-    tokens: Callable[[str], Tokens]
+    token: re.Pattern[str]
+    number_of: Callable[[str], int]  # 0 for a token that is ignored
     run: int  # tokens to a fingerprint
     least: int  # fewer shared fingerprints than this are not worth a look
 
     def fingerprints(self, text: str) -> list[int]:
-        codes = tuple(code for code, _ in self.tokens(text[:LONGEST]))
-        return hashed_kgrams(codes, self.run).tolist()
+        numbers = map(self.number_of, self.token.findall(text[:LONGEST]))
+        return hashed_kgrams(tuple(filter(None, numbers)), self.run).tolist()
+
+    def starts(self, text: str) -> list[int]:
+        """Where each token that counts begins."""
+        return [m.start() for m in self.token.finditer(text[:LONGEST]) if self.number_of(m[0])]
 
 
-CODE = Kind("code", _code_tokens, run=40, least=60)
-PROSE = Kind("written answers", _words, run=6, least=25)
+CODE = Kind("code", _CODE, _undisguised, run=40, least=60)
+PROSE = Kind("written answers", _WORD, _word, run=6, least=25)
 
 
 @dataclass(frozen=True)
@@ -85,14 +82,14 @@ class Comparison:
     def __init__(self, kind: Kind, work: Mapping[str, list[str]], released: Iterable[str]) -> None:
         self.kind, self.authors = kind, list(work)
         given = self._fingerprints(released)
-        own = [np.setdiff1d(self._fingerprints(cells), given) for cells in work.values()]
+        own = [np.fromiter(self._fingerprints(cells) - given, np.int64) for cells in work.values()]
         self.prints, columns = np.unique(np.concatenate(own), return_inverse=True)
         starts = np.cumsum([0, *map(len, own)])
         shape = len(own), len(self.prints)
         self.holds = sparse.csr_array((np.ones(len(columns)), columns, starts), shape)
 
-    def _fingerprints(self, cells: Iterable[str]) -> np.ndarray:
-        return np.array([p for cell in cells for p in self.kind.fingerprints(cell)], np.int64)
+    def _fingerprints(self, cells: Iterable[str]) -> set[int]:
+        return set[int]().union(*map(self.kind.fingerprints, cells))
 
     def pairs(self) -> list[Pair]:
         """Each author's closest match, if it is close: a group of n makes under n pairs."""
@@ -122,8 +119,8 @@ class Comparison:
 
 def marked_lines(pair: Pair, cell: str) -> list[tuple[str, bool]]:
     """A cell's lines, each with whether it holds some of the pair's evidence."""
-    tokens, cell = pair.kind.tokens(cell[:LONGEST]), cell[:LONGEST]
+    starts, cell = pair.kind.starts(cell), cell[:LONGEST]
     firsts = [i for i, p in enumerate(pair.kind.fingerprints(cell)) if p in pair.evidence]
-    places = {tokens[first + step][1] for first in firsts for step in range(pair.kind.run)}
+    places = {starts[first + step] for first in firsts for step in range(pair.kind.run)}
     lines = re.finditer(r"(?m)^.*$", cell)
     return [(line[0], not places.isdisjoint(range(*line.span()))) for line in lines]
