@@ -51,7 +51,7 @@ def opened(course: Course, homework: str, create: bool = False) -> Iterator["Gra
             _create(course)
         RECORDS.create(engine, checkfirst=True)
         with Session(engine, expire_on_commit=False) as session:
-            yield Gradebook(session, homework)
+            yield Gradebook(session, course, homework)
     except sql.exc.DatabaseError as error:
         raise UserError(
             f"Cannot use {course.gradebook}: {error.orig}. What it held before is unchanged. "
@@ -87,8 +87,8 @@ def _create(course: Course) -> None:
 class Gradebook:
     """One homework's part of the gradebook."""
 
-    def __init__(self, session: Session, homework: str) -> None:
-        self.session, self.homework = session, homework
+    def __init__(self, session: Session, course: Course, homework: str) -> None:
+        self.session, self.course, self.homework = session, course, homework
 
     def commit(self) -> None:
         self.session.commit()
@@ -108,6 +108,10 @@ class Gradebook:
                 raise UserError("This gradebook was written by a newer patrec. Upgrade to open it.")
             records[row.student] = Record.from_json(row.record)
         return dict(sorted(records.items()))
+
+    def students(self) -> Sequence[str]:
+        """Everyone who has a record, on any homework."""
+        return self.session.scalars(sql.select(RECORDS.c.student).distinct()).all()
 
     def marks(self, students: Sequence[str] | None = None) -> dict[str, dict[str, Mark]]:
         grade = api.Grade

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import sqlalchemy as sql
-
 from autograder import settings
 from autograder.assignment import Assignment, Role
-from autograder.course import Course
 from autograder.files.tables import write_table
-from autograder.gradebook import RECORDS, Gradebook, Mark
+from autograder.gradebook import Gradebook, Mark
 from autograder.lateness import Lateness, lateness
 from autograder.record import Record
 from autograder.settings import Settings
@@ -46,9 +43,8 @@ def standings(
 
 def settings_of(book: Gradebook) -> Settings:
     """The settings that lie beside the gradebook, checked against its students."""
-    chosen = settings.load(Course(Path(str(book.session.get_bind().engine.url.database)).parent))
-    known = book.session.scalars(sql.select(RECORDS.c.student).distinct()).all()
-    chosen.check_students(book.homework, known)
+    chosen = settings.load(book.course)
+    chosen.check_students(book.homework, book.students())
     return chosen
 
 

@@ -19,8 +19,7 @@ from autograder.rebuild import rebuild
 from benchmarks.timing import Row, against, duration, run
 from patrec.material import copy_course
 from tests.grader.course import as_bytes, hand_in
-from tests.homework.harness import assignment, catalogue, course, honest_mistakes, submission
-from tests.homework.test_against_nbgrader import stock_scores
+from tests.homework.harness import assignment, catalogue, honest_mistakes, stock_scores, submission
 
 
 def simulated_class(name: str, size: int) -> dict[str, Any]:
@@ -115,7 +114,8 @@ def homework(name: str, size: int, sample: int | None) -> Iterator[Row]:
 
 
 def scale(size: int) -> Iterator[Row]:
-    name, notebooks = course.homeworks()[0], simulated_class("hw1", 10 * size)
+    name = "hw1"
+    notebooks = simulated_class(name, 10 * size)
     with course_with(name, dict(list(notebooks.items())[:size]), "download") as root:
         small = run(root, "patrec", "grade", name, "download")
     with course_with(name, notebooks, "download") as root:

@@ -6,6 +6,8 @@ import re
 import textwrap
 from dataclasses import dataclass, field, replace
 
+from nbgrader.api import Gradebook
+
 from autograder import engine, master
 from autograder.assignment import Role
 from autograder.course import Course
@@ -87,3 +89,11 @@ def honest_mistakes(homework):
     """Those that call no library in place of an answer, which nbgrader would not notice."""
     edits = [mistake.edits for mistake in catalogue(homework).MISTAKES.values()]
     return [each for each in edits if not re.search("sklearn|patrec|scipy", repr(each))]
+
+
+def stock_scores(root, homework):
+    with Gradebook(f"sqlite:///{root / 'gradebook.db'}") as book:
+        return {
+            submission.student_id: {g.name: g.auto_score for g in submission.notebooks[0].grades}
+            for submission in book.assignment_submissions(homework)
+        }

@@ -9,11 +9,10 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbgrader.api import Gradebook
 
 from patrec.material import copy_course
 from tests.grader.course import grade, hand_in, position
-from tests.homework.harness import catalogue, course, honest_mistakes, submission
+from tests.homework.harness import catalogue, course, honest_mistakes, stock_scores, submission
 
 
 def nbgrader(root, *arguments):
@@ -23,14 +22,6 @@ def nbgrader(root, *arguments):
     result = subprocess.run(command, cwd=root, env=settings, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     return result.stdout
-
-
-def stock_scores(root, homework):
-    with Gradebook(f"sqlite:///{root / 'gradebook.db'}") as book:
-        return {
-            submission.student_id: {g.name: g.auto_score for g in submission.notebooks[0].grades}
-            for submission in book.assignment_submissions(homework)
-        }
 
 
 def compare(tmp_path, homework, notebooks):
