@@ -15,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.estimators import Estimator
 from patrec.lectures.em_and_kmeans import Iterative, cluster_means, nearest_centre
-from patrec.lectures.nearest_neighbours import squared_distances
+from patrec.lectures.nearest_neighbours import squared_distances, squared_distances_to
 
 
 def memberships(D: Matrix, m: float) -> Matrix:
@@ -47,12 +47,13 @@ def fuzzy_c_means(
 ) -> FuzzyRun:
     """Alternate the two updates from the given centres."""
     X = np.asfortranarray(X)  # the same numbers, stored feature by feature
-    U, rounds, movement = memberships(squared_distances(centres, X), m), 0, np.inf
+    to_X = squared_distances_to(X)  # X is prepared once, and only the centres change
+    U, rounds, movement = memberships(to_X(centres), m), 0, np.inf
     while rounds < max_iter and movement > settled:
         old, centres = centres, fuzzy_centres(X, U, m, centres)
-        U = memberships(squared_distances(centres, X), m)
+        U = memberships(to_X(centres), m)
         rounds, movement = rounds + 1, ((centres - old) ** 2).sum()
-    J = float((U**m * squared_distances(centres, X)).sum())
+    J = float((U**m * to_X(centres)).sum())
     return FuzzyRun(centres, U, J, rounds, movement <= settled)
 
 
@@ -109,9 +110,9 @@ class FuzzyCMeans(ClusterMixin, Iterative):
 Pairs = tuple[Indices, Indices]
 
 
-def search_table(X: Matrix, eps: float, rows: Indices) -> Pairs:
+def search_table(X: Matrix, eps: float, rows: Indices, to_X: Callable | None = None) -> Pairs:
     """All (a, b) for which X[b] is within eps of X[rows[a]]."""
-    table = squared_distances(X[rows], X)
+    table = (to_X or squared_distances_to(X))(X[rows])
     table[np.arange(len(rows)), rows] = 0  # from each sample to itself, whatever the rounding
     within = np.flatnonzero(table <= eps**2 * (1 + 1e-9))
     return np.divmod(within, len(X))  # the row and column of each
@@ -159,7 +160,7 @@ class DBSCAN(ClusterMixin, Estimator):
         if X.shape[1] <= 10:
             search = partial(search_tree, KDTree(X), self.eps)
         else:
-            search = partial(search_table, X, self.eps)
+            search = partial(search_table, X, self.eps, to_X=squared_distances_to(X))
         core = find_core(len(X), search, self.min_samples)
         self.core_sample_indices_, self.labels_ = np.flatnonzero(core), grow_clusters(core, search)
         return self

@@ -46,23 +46,32 @@ def closest_pair(D: Matrix, floors: Vector, gone: Vector) -> tuple[int, int]:
         floors[i] = row[j]
 
 
+def distance_table(X: Matrix) -> Matrix:
+    """distances(X, X), for about half the work."""
+    D = np.empty((len(X), len(X)))
+    for i in range(0, len(X), 32):
+        strip = distances(X[i:], X[i : i + 32])
+        D[i:, i : i + 32], D[i : i + 32, i:] = strip, strip.T
+    return D
+
+
 def agglomerate(X: Matrix, linkage: str) -> Matrix:
     """The table of merges: in each row two clusters, their distance and their joint size."""
-    n, D = len(X), distances(X, X)
+    n, D = len(X), distance_table(X)
     np.fill_diagonal(D, np.inf)
     floors, gone = D.min(axis=1), np.zeros(n)
-    name, size, Z = list(range(n)), [1] * n, np.empty((n - 1, 4))
+    name, size, Z = list(range(n)), [1] * n, []
     for step in range(n - 1):
         i, j = closest_pair(D, floors, gone)
-        total = size[i] + size[j]
-        Z[step] = *sorted([name[i], name[j]]), D[i, j], total
+        total, gap = size[i] + size[j], D.item(i, j)
+        Z.append([*sorted([name[i], name[j]]), gap, total])
         gone[j] = floors[j] = np.inf
-        new = merged_distances(D[i], D[j], D[i, j], size[i] / total, linkage) + gone
+        new = merged_distances(D[i], D[j], gap, size[i] / total, linkage) + gone
         new[i] = np.inf
         D[i] = D[:, i] = new
         np.minimum(floors, new, out=floors)
-        floors[i], name[i], size[i] = new.min(), n + step, total
-    return Z
+        floors[i], name[i], size[i] = new[new.argmin()], n + step, total
+    return np.reshape(Z, (n - 1, 4))
 
 
 def in_order_of_appearance(labels: Indices) -> Indices:

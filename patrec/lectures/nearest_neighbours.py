@@ -1,6 +1,6 @@
 """Generated from notebooks/07_nearest_neighbours.ipynb. Make changes there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
 from numbers import Real
 from typing import Self
@@ -15,14 +15,26 @@ from patrec.lectures.fisher import is_singular, scatter
 from patrec.lectures.normal_discriminants import cholesky_factor
 
 
+def squared_distances_to(B: Matrix) -> Callable[[Matrix], Matrix]:
+    """The function that takes A to squared_distances(A, B)."""
+    centre = B.mean(axis=0, dtype=np.float64)
+    B = B - centre
+    B_squared = np.einsum("ij,ij->i", B, B)  # each row's inner product with itself
+    B *= -2
+
+    def measure(A: Matrix) -> Matrix:
+        A = A - centre
+        table = A @ B.T
+        table += np.einsum("ij,ij->i", A, A)[:, None]
+        table += B_squared
+        return np.maximum(table, 0, out=table)  # rounding can leave a zero slightly negative
+
+    return measure
+
+
 def squared_distances(A: Matrix, B: Matrix) -> Matrix:
     """‖a − b‖² from every row a of A (down) to every row b of B (across)."""
-    centre = B.mean(axis=0, dtype=np.float64)
-    A, B = A - centre, B - centre
-    table = A @ (-2 * B.T)
-    table += np.einsum("ij,ij->i", A, A)[:, None]  # each row's inner product with itself
-    table += np.einsum("ij,ij->i", B, B)
-    return np.maximum(table, 0, out=table)  # rounding can leave a zero slightly negative
+    return squared_distances_to(B)(A)
 
 
 def count_votes(neighbour_labels: Labels, n_classes: int) -> Matrix:
@@ -111,6 +123,17 @@ def pair_distances(A: Matrix, B: Matrix, row: Indices, column: Indices) -> Vecto
     return np.sqrt(np.concatenate([np.einsum("ij,ij->i", gap, gap) for gap in gaps]))
 
 
+def nearly_least(table: Matrix, k: int) -> Indices:
+    """For each row, k different columns that hold its least entries, or nearly so."""
+    if k == 1:
+        return table.argmin(axis=1, keepdims=True)
+    size = max(1, table.shape[1] // max(256, 16 * k))
+    teams = table.shape[1] // size  # column j plays for team j % teams; a last few sit out
+    dealt = table[:, : size * teams].reshape(len(table), size, teams)
+    best = np.argpartition(dealt.min(axis=1), k - 1)[:, :k]
+    return best + teams * dealt[np.arange(len(table))[:, None], :, best].argmin(axis=2)
+
+
 def nearest(
     A: Matrix, B: Matrix, k: int = 1, dtype: DTypeLike = np.float32
 ) -> tuple[Matrix, Indices]:
@@ -125,7 +148,7 @@ def nearest(
     for rows in row_blocks(len(A), max(B.shape)):
         block = A[rows]
         lower = lifted(block, centre, unit, dtype) @ stored.T
-        likely = lower.argmin(axis=1) if k == 1 else np.argpartition(lower, k - 1)[:, :k].ravel()
+        likely = nearly_least(lower, k).ravel()
         trial = pair_distances(block, B, np.arange(len(block)).repeat(k), likely)
         r = trial.reshape(-1, k).max(axis=1, keepdims=True) / unit
         still_in = lower <= (r**2 + 1e-30).astype(dtype)  # the 1e-30 allows for underflow

@@ -13,6 +13,7 @@ from patrec.lectures.hierarchical_clustering import (
     LINKAGES,
     agglomerate,
     cut,
+    distance_table,
     divide,
     lambda_cut,
     squared_error,
@@ -98,3 +99,10 @@ def test_squared_error_of_bytes():
 def test_a_cut_that_is_not_transitive_is_refused():
     with pytest.raises(ValueError, match="transitive_closure"):
         lambda_cut(np.array([[1, 0.8, 0.3], [0.8, 1, 0.7], [0.3, 0.7, 1]]), 0.7)
+
+
+@pytest.mark.parametrize("n", [1, 32, 33, 100])
+def test_the_table_made_in_strips_is_the_whole_table(n):
+    X = np.random.default_rng(n).normal(size=(n, 3))
+    assert np.allclose(distance_table(X), squareform(pdist(X)))
+    assert agglomerate(X, "average").shape == (n - 1, 4)

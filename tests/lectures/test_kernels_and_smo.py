@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from patrec import SVM, datasets
-from patrec.lectures.kernels_and_smo import gram, kernel_rows, smo
+from patrec.lectures.kernels_and_smo import gaussian_rows, gram, kernel_rows, smo
 from patrec.lectures.linear_svm import dual_objective
 
 on_sonar = pytest.mark.parametrize(
@@ -132,3 +132,17 @@ def test_the_default_width_ignores_where_the_data_lie():
     X, y = datasets.load_sonar()
     shifted = X + 1000 * np.eye(60)[0]
     assert (SVM().fit(shifted, y).predict(shifted) == SVM().fit(X, y).predict(X)).all()
+
+
+def test_gaussian_rows_are_right_far_from_the_origin():
+    X = datasets.load_sonar()[0]
+    row = gaussian_rows(X + 1e6, 0.5)
+    assert np.allclose([row(i) for i in range(len(X))], gram(X, X, gamma=0.5))
+
+
+def test_a_gram_matrix_too_large_to_store():
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=5100)
+    X = rng.normal(size=(5100, 4)) + 3 * y[:, None]
+    ours, theirs = (model(gamma=0.1).fit(X, y).decision_function(X) for model in (SVM, SVC))
+    assert np.allclose(ours, theirs, atol=0.02)

@@ -144,3 +144,13 @@ def test_tree_keeps_the_rule_for_ties(seed, k, p):
     model = KNearestNeighbors(k, "minkowski", p).fit(B, np.arange(60) % 2)
     expected = np.argsort(cdist(A, B, "minkowski", p=p), kind="stable")[:, :k]
     assert model.tree_ is not None and (model.kneighbors(A)[1] == expected).all()
+
+
+@pytest.mark.parametrize(("n", "k"), [(511, 2), (1031, 5), (1031, 30), (700, 700)])
+def test_many_stored_samples_in_any_order_give_the_true_neighbours(n, k):
+    rng = np.random.default_rng(n)
+    A, B = rng.integers(5, size=(40, 8)), rng.integers(5, size=(n, 8))
+    B[-3:] = A[:3]  # among those that may be left out of the teams
+    for stored in (B, B[B[:, 0].argsort()]):
+        expected = cdist(A, stored).argsort(axis=1, kind="stable")[:, :k]
+        assert np.array_equal(nearest(A, stored, k)[1], expected)
