@@ -44,6 +44,17 @@ def categories_of(column: Array) -> list[Any]:
         ) from error
 
 
+def _positions(column: Array, known: list[Any]) -> Vector:
+    """Where each entry stands among the categories, or NaN if it is not one of them."""
+    if column.dtype.kind in "if" and known:  # pandas is slow to set up, which tells on wide tables
+        values = np.array(known)
+        if values.dtype.kind == column.dtype.kind and (values[:-1] < values[1:]).all():
+            positions = values[:-1].searchsorted(column)
+            return np.where(values[positions] == column, positions, np.nan)
+    positions = pd.Index(known).get_indexer(column)
+    return np.where(positions < 0, np.nan, positions)
+
+
 def encode(table: Array, categories: Categories) -> Matrix:
     """The table as floats, with NaN for whatever is missing or unknown."""
     if table.dtype.kind in "biuf" and all(known is None for known in categories):
@@ -51,8 +62,7 @@ def encode(table: Array, categories: Categories) -> Matrix:
     coded = np.empty(table.shape, order="F")
     for j, (column, known) in enumerate(zip(table.T, categories)):
         if known is not None:
-            positions = pd.Index(known).get_indexer(column)
-            coded[:, j] = np.where(positions < 0, np.nan, positions)
+            coded[:, j] = _positions(column, known)
         elif _holds_text(column):
             raise ValueError(
                 f"Feature {j} holds text but is treated as continuous. Give it numbers, with NaN "

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv
+from scipy.special import betaincinv, entr
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -26,7 +26,7 @@ def count_table(x: Vector, W: Matrix, min_rows: int = 1) -> Matrix:
     """Class counts (columns) for each value 0, 1, … of a feature (rows), leaving out gaps."""
     known = ~np.isnan(x)
     values = x[known].astype(int)
-    return np.column_stack([np.bincount(values, column[known], min_rows) for column in W.T])
+    return np.array([np.bincount(values, column[known], min_rows) for column in W.T]).T
 
 
 def proportions(counts: ArrayLike) -> Array:
@@ -38,8 +38,7 @@ def proportions(counts: ArrayLike) -> Array:
 
 def entropy(counts: ArrayLike) -> Array:
     """H in bits, of the counts or probabilities along the last axis."""
-    p = proportions(counts)
-    return 0.0 - (p * np.log2(np.where(p > 0, p, 1))).sum(axis=-1)
+    return 0.0 + entr(proportions(counts)).sum(axis=-1) / np.log(2)  # entr(p) = −p ln p
 
 
 def gini(counts: ArrayLike) -> Array:
@@ -76,10 +75,16 @@ class Node:
 
 def branches(answers: Vector, sizes: dict[int, float]) -> Iterator[tuple[int, Indices, Matrix]]:
     """For each branch: its answer, the rows that take it, and a column of how much of each does."""
-    lost, total = ~np.isin(answers, list(sizes)), sum(sizes.values())
-    for answer, size in sizes.items():
-        rows = np.flatnonzero(lost | (answers == answer))
-        yield answer, rows, np.where(lost[rows], size / total, 1.0)[:, None]
+    order = answers.argsort(kind="stable")
+    starts, ends = (answers[order].searchsorted(list(sizes), side) for side in ("left", "right"))
+    groups = [order[start:end] for start, end in zip(starts.tolist(), ends.tolist())]
+    complete = sum(map(len, groups)) == len(answers)
+    lost = order[:0] if complete else np.flatnonzero(~np.isin(answers, list(sizes)))
+    total = sum(sizes.values())
+    for (answer, size), own in zip(sizes.items(), groups):
+        part = np.ones((len(own) + len(lost), 1))
+        part[len(own) :] = size / total
+        yield answer, np.concatenate([own, lost]), part
 
 
 Chooser = Callable[[Matrix, Matrix], Question | None]
@@ -95,15 +100,19 @@ def grow(
 ) -> Node:
     """A tree that asks what `choose` picks, until one of the four stopping rules applies."""
     counts = W.sum(axis=0)
-    if counts.sum() < min_size - 1e-9 or entropy(counts) <= min_impurity or max_depth == 0:
+    if np.count_nonzero(counts) < 2 or counts.sum() < min_size - 1e-9 or max_depth == 0:
         return Node(counts)
-    question = choose(X, W[:, counts > 0])
+    if min_impurity > 0 and entropy(counts) <= min_impurity:
+        return Node(counts)
+    question = choose(X, W.compress(counts > 0, axis=1))
     if question is None:
         return Node(counts)
     answers = question.answers(X)
-    sizes = {v: size for v, size in enumerate(count_table(answers, W).sum(axis=1)) if size > 0}
+    weights = count_table(answers, W.sum(axis=1, keepdims=True))[:, 0]
+    sizes = {v: weights[v] for v in weights.nonzero()[0].tolist()}
+    limits = min_size, min_impurity, max_depth - 1
     children = {
-        answer: grow(X[rows], W[rows] * part, choose, min_size, min_impurity, max_depth - 1)
+        answer: grow(X[rows], W[rows] * part, choose, *limits)
         for answer, rows, part in branches(answers, sizes)
     }
     return Node(counts, question, children)
@@ -112,12 +121,40 @@ def grow(
 def tree_posterior(node: Node, X: Matrix) -> Matrix:
     """P(ωᵢ|x) for each row, from the leaves that it reaches."""
     if node.question is None or len(X) == 0:
-        return np.tile(proportions(node.counts), (len(X), 1))
+        return proportions(node.counts)[None].repeat(len(X), axis=0)
     posterior = np.zeros((len(X), len(node.counts)))
     sizes = {answer: child.counts.sum() for answer, child in node.children.items()}
     for answer, rows, part in branches(node.question.answers(X), sizes):
         posterior[rows] += part * tree_posterior(node.children[answer], X[rows])
     return posterior
+
+
+def ranked(X: Matrix) -> tuple[Matrix, Matrix]:
+    """Each entry's rank among its column's distinct values, and those values, padded with NaN."""
+    n, d = X.shape
+    columns, j = X.T.copy(), np.arange(d)[:, None]
+    order = columns.argsort() + n * j  # positions in columns.ravel(); gaps sort last
+    in_order, rank = columns.take(order), np.zeros((d, n), dtype=int)
+    rank[:, 1:] = (in_order[:, 1:] != in_order[:, :-1]).cumsum(axis=1)
+    m = rank[:, -1].max() + 2
+    ranks, values = np.empty(d * n), np.full(d * m, np.nan)
+    ranks[order], values[rank + m * j] = np.where(np.isnan(in_order), np.nan, rank), in_order
+    return ranks.reshape(d, n).T, values.reshape(d, m).T
+
+
+def count_tables(X: Matrix, W: Matrix) -> Array:
+    """The count_table of every column, stacked: features × values × classes."""
+    known, codes = ~np.isnan(X), np.fmax(X, 0).astype(int)  # a gap is a 0 that weighs nothing
+    c, d, m = W.shape[1], X.shape[1], codes.max() + 1
+    classes, weights = W.argmax(axis=1, keepdims=True), W @ np.ones((c, 1))  # the sum of each row
+    cells = classes * (d * m) + np.arange(0, d * m, m) + codes
+    counts = np.bincount(cells.ravel(), (known * weights).ravel(), c * d * m)
+    return counts.reshape(c, d, m).transpose(1, 2, 0)
+
+
+def total_bits(counts: Array) -> Array:
+    """n·H, for class counts along the first axis."""
+    return (entr(counts).sum(axis=0) - entr(counts.sum(axis=0))) / np.log(2)
 
 
 def first_best(scores: Array) -> Indices:
@@ -127,19 +164,19 @@ def first_best(scores: Array) -> Indices:
 
 def best_thresholds(X: Matrix, W: Matrix) -> tuple[Vector, Array]:
     """For each column, the threshold of greatest gain (NaN if none) and its table of counts."""
-    order = np.argsort(X, axis=0)  # gaps sort last
-    values = np.take_along_axis(X, order, axis=0)
-    left = np.cumsum(W.T.take(order, axis=1) * ~np.isnan(values), axis=1)  # class, cut, feature
-    tables = np.stack([left, left[:, -1:] - left]).reshape(2, W.shape[1], -1)
+    ranks, values = ranked(X)
+    left = count_tables(ranks, W).transpose(2, 0, 1).cumsum(axis=2)  # class, feature, cut
+    right = left[:, :, -1:] - left
 
-    cuts = np.flatnonzero(values[:-1] < values[1:])  # no cut between equal values
-    gain = np.full(X.size, -1.0)
-    gain[cuts] = information_gain(tables.take(cuts, axis=2).transpose(2, 0, 1))
-    i, j = first_best(gain.reshape(X.shape)), np.arange(X.shape[1])  # cut i is best for feature j
+    bits = np.full(left.shape[1:], np.inf)
+    cuts = np.flatnonzero(~np.isnan(values[1 : left.shape[2] + 1].T))  # those with a value above
+    sides = (side.reshape(len(side), -1).take(cuts, axis=1) for side in (left, right))
+    bits.put(cuts, sum(map(total_bits, sides)))
+    i, j = first_best(-bits.T / W.sum()), np.arange(X.shape[1])  # cut i is best for feature j
 
     low, high = values[i, j], values[i + 1, j]
     middle = np.minimum(low / 2 + high / 2, np.nextafter(high, low))  # never rounded up to high
-    return np.where(low < high, middle, np.nan), tables[:, :, i * len(j) + j].transpose(2, 0, 1)
+    return middle, np.array([left[:, j, i], right[:, j, i]]).transpose(2, 0, 1)
 
 
 def gain_and_split(table: Array, total: float) -> tuple[Array, Array]:
@@ -147,31 +184,33 @@ def gain_and_split(table: Array, total: float) -> tuple[Array, Array]:
     sizes = table.sum(axis=-1)
     known = sizes.sum(axis=-1)
     unknown = np.maximum(total - known, 0)[..., None]
-    return known / total * information_gain(table), entropy(np.append(sizes, unknown, axis=-1))
+    return known / total * information_gain(table), entropy(np.concatenate([sizes, unknown], -1))
 
 
 def candidates(X: Matrix, W: Matrix, categorical: Vector) -> tuple[Vector, Vector, Vector]:
     """Each feature's threshold, gain and split information. The gain is NaN if it is used up."""
     threshold, gain, split = np.full((3, X.shape[1]), np.nan)
     varies = np.fmin.reduce(X) < np.fmax.reduce(X)  # fmin and fmax ignore gaps
-    if (block := np.flatnonzero(varies & categorical)).size:
-        n_values = int(np.nanmax(X[:, block])) + 1
-        tables = np.array([count_table(X[:, j], W, n_values) for j in block])
-        gain[block], split[block] = gain_and_split(tables, W.sum())
-    continuous, width = np.flatnonzero(varies & ~categorical), max(1, 30_000 // W.size)
-    for start in range(0, len(continuous), width):
-        block = continuous[start : start + width]
-        threshold[block], tables = best_thresholds(X[:, block], W)
-        gain[block], split[block] = gain_and_split(tables, W.sum())
+    if (block := (varies & categorical).nonzero()[0]).size:
+        codes = X.take(block, axis=1)
+        codes = ranked(codes)[0] if (codes > len(X) + 20).any() else codes
+        gain[block], split[block] = gain_and_split(count_tables(codes, W), W.sum())
+    if (continuous := (varies & ~categorical).nonzero()[0]).size:
+        tables, width = np.empty((len(continuous), 2, W.shape[1])), max(1, 200_000 // W.size)
+        for start in range(0, len(continuous), width):
+            block = continuous[start : start + width]
+            threshold[block], tables[start : start + width] = best_thresholds(X[:, block], W)
+        gain[continuous], split[continuous] = gain_and_split(tables, W.sum())
     return threshold, gain, split
 
 
 def best_question(X: Matrix, W: Matrix, categorical: Vector, by_ratio: bool) -> Question | None:
     """The largest gain or, `by_ratio`, the largest ratio among gains of at least the average."""
     threshold, gain, split = candidates(X, W, categorical)
-    if np.isnan(gain).all():
+    usable = gain[~np.isnan(gain)]
+    if len(usable) == 0:
         return None
-    admitted = gain >= np.nanmean(gain) - 1e-12
+    admitted = gain >= usable.sum() / len(usable) - 1e-12
     score = gain / np.maximum(split, 1e-12) if by_ratio else gain
     j = int(first_best(np.where(admitted, score, -1)))
     return Question(j, None if categorical[j] else float(threshold[j]))

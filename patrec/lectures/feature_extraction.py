@@ -1,9 +1,14 @@
 """Generated from notebooks/25_feature_extraction.ipynb. Make changes there."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import blas, lapack
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
@@ -24,17 +29,44 @@ def with_fixed_signs(W: Matrix) -> Matrix:
     return W * np.sign(W[np.abs(W).argmax(axis=0), np.arange(W.shape[1])])
 
 
-def principal_axes(X: Matrix, k: int) -> tuple[Vector, Matrix]:
-    """All the variances λⱼ, and the first k directions vⱼ as columns."""
-    variances, V = sorted_eigen(scatter(X) / (len(X) - 1))
-    return variances, with_fixed_signs(V[:, :k])
+def principal_axes(X: Matrix, k: int, eigen: Callable = sorted_eigen) -> tuple[Vector, Matrix]:
+    """The variances λⱼ (by default all of them), and the first k directions vⱼ as columns."""
+    values, V = eigen(scatter(X))
+    return values / (len(X) - 1), with_fixed_signs(V[:, :k])
 
 
-def principal_axes_wide(X: Matrix, k: int) -> tuple[Vector, Matrix]:
+def principal_axes_wide(X: Matrix, k: int, eigen: Callable = sorted_eigen) -> tuple[Vector, Matrix]:
     """As principal_axes, from an n × n matrix: cheaper when d is larger than n."""
     A = X - X.mean(axis=0)
-    variances, U = sorted_eigen(A @ A.T / (len(X) - 1))
-    return variances, with_fixed_signs(np.linalg.qr(A.T @ U[:, :k])[0])
+    values, U = eigen(A @ A.T)
+    return values / (len(X) - 1), with_fixed_signs(np.linalg.qr(A.T @ U[:, :k])[0])
+
+
+def lanczos(S: Matrix, k: int) -> tuple[Vector, Matrix]:
+    """k large eigenvalues of a symmetric matrix, largest first, and their eigenvectors."""
+    times_S = LinearOperator(S.shape, partial(blas.dsymv, 1, S.T), dtype=float)  # reads half of S
+    q = np.random.default_rng(0).normal(size=len(S))
+    values, V = eigsh(times_S, k, which="LA", v0=q, ncv=2 * k + 20, maxiter=30, tol=1e-12)
+    return values[::-1], V[:, ::-1]
+
+
+def are_leading(S: Matrix, values: Vector, V: Matrix) -> bool:
+    """Whether these eigenvalues of S are clear of one another, and above all the others."""
+    margin = 1e-9 * values[0]
+    test = blas.dsyrk(1, V * np.sqrt(abs(values)), -1, S.T, lower=True)  # Σ λⱼvⱼvⱼᵀ − S
+    test[np.diag_indices(len(S))] += values[-1] - margin
+    _, failed = lapack.dpotrf(test, lower=True, clean=False, overwrite_a=True)
+    return not failed and bool((np.diff(values) < -margin).all())
+
+
+def leading_eigen(S: Matrix, k: int) -> tuple[Vector, Matrix]:
+    """As sorted_eigen, but it may stop after the first k."""
+    if len(S) >= max(300, 20 * k):
+        with suppress(ArpackError):  # raised if eigsh does not converge
+            values, V = lanczos(S, k)
+            if are_leading(S, values, V):
+                return values, V
+    return sorted_eigen(S)
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
@@ -45,7 +77,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         X = self._fit_data(X, ensure_min_samples=2)
-        if not np.ptp(X, axis=0).any():
+        if (X[0] == X).all():
             raise ValueError("All the samples are the same, so no direction has any variance.")
         wanted, most = self.n_components, min(X.shape)
         share = wanted if isinstance(wanted, float) and 0 < wanted < 1 else None
@@ -55,8 +87,10 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
                 f"n_components must be None, a fraction between 0 and 1, or a whole number from 1 "
                 f"to min(n_samples, n_features) = {most}; got {wanted!r}."
             )
-        variances, W = (principal_axes if len(X) >= X.shape[1] else principal_axes_wide)(X, int(k))
-        ratios = variances / variances.sum()
+        axes = principal_axes if len(X) >= X.shape[1] else principal_axes_wide
+        variances, W = axes(X, int(k), partial(leading_eigen, k=int(k)))
+        total = variances.sum() if len(variances) == most else X.var(axis=0, ddof=1).sum()
+        ratios = variances / total
         if share:
             k = min(int(np.searchsorted(ratios.cumsum(), share)) + 1, most)
         self.mean_, self.components_ = X.mean(axis=0), W[:, :k].T.copy()

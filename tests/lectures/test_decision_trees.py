@@ -9,12 +9,17 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from patrec import C45, ID3, datasets
 from patrec.lectures.decision_trees import (
     best_thresholds,
+    branches,
+    candidates,
     class_weights,
     count_table,
+    count_tables,
     entropy,
     gini,
     information_gain,
+    ranked,
 )
+from patrec.tables import encode
 
 
 @parametrize_with_checks([ID3(), C45()])
@@ -129,3 +134,38 @@ def test_bad_input_is_named(model, X, weights, message):
 def test_rules_keep_the_digits_of_a_large_threshold():
     tree = C45(prune=False).fit([[20240101], [20240102]], ["a", "b"])
     assert "20240101.5" in tree.rules()[0]
+
+
+@given(st.integers(0, 10**6))
+def test_ranks_and_tables_of_all_columns_at_once(seed):
+    X, y, weights = untidy(seed)
+    X[:, 2], W = np.nan, class_weights(y, 3, weights)
+    ranks, values = ranked(X)
+    for x, rank, distinct, table in zip(X.T, ranks.T, values.T, count_tables(X, W)):
+        known = ~np.isnan(x)
+        expected, positions = np.unique(x[known], return_inverse=True)
+        assert np.array_equal(distinct[~np.isnan(distinct)], expected)
+        assert np.array_equal(rank[known], positions) and np.isnan(rank[~known]).all()
+        assert np.allclose(table, count_table(x, W, len(table)))
+
+
+def test_large_category_numbers_need_no_large_table():
+    X, y, weights = untidy(0)
+    W, categorical = class_weights(y, 3, weights), np.ones(3, dtype=bool)
+    small, large = (candidates(codes, W, categorical)[1:] for codes in (X, 1e12 * X))
+    assert np.allclose(small, large)
+
+
+def test_gaps_and_unknown_answers_go_down_every_branch():
+    found = branches(np.array([2, np.nan, 0, 1, 2]), {0: 1.0, 2: 3.0})
+    assert {answer: dict(zip(rows, part[:, 0])) for answer, rows, part in found} == {
+        0: {2: 1, 1: 0.25, 3: 0.25},
+        2: {0: 1, 4: 1, 1: 0.75, 3: 0.75},
+    }
+
+
+@pytest.mark.parametrize("known", [[1, 3], [1.0, 3.0], [3.0, 1.0], [1.0], [1, "a"], []])
+@pytest.mark.parametrize("column", [[0, 1, 2, 3, 4], [0.5, 1, np.nan, 3, 4]])
+def test_numbers_are_coded_by_their_place_among_the_categories(known, column):
+    expected = [known.index(value) if value in known else np.nan for value in column]
+    assert np.array_equal(encode(np.c_[column], [known])[:, 0], expected, equal_nan=True)

@@ -4,10 +4,11 @@ import scipy.linalg
 import sklearn.decomposition
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse.linalg import ArpackNoConvergence
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from patrec import PCA, datasets
-from patrec.lectures.feature_extraction import fisher_axes
+from patrec.lectures.feature_extraction import are_leading, fisher_axes, leading_eigen
 from patrec.lectures.feature_selection import scatter_matrices
 
 
@@ -71,3 +72,44 @@ def test_fisher_axes_do_not_wrap_round_on_bytes():
     X, y = datasets.load_iris()
     millimetres = np.round(10 * X).astype(np.uint8)
     assert np.allclose(fisher_axes(millimetres, y, 2)[0], fisher_axes(X, y, 2)[0])
+
+
+def large_table(kind):
+    rng = np.random.default_rng(0)
+    return {
+        "tall": lambda: rng.normal(size=(500, 320)),
+        "wide": lambda: rng.normal(size=(320, 500)) + 1e6,
+        "unscaled": lambda: rng.normal(size=(400, 320)) * np.r_[1e7, np.ones(319)],
+        "tiny": lambda: rng.normal(size=(400, 320)) * 1e-20,
+        "huge": lambda: rng.normal(size=(400, 320)) * 1e100,
+        "rank 3": lambda: rng.normal(size=(400, 3)) @ rng.normal(size=(3, 320)),
+        "rank 5": lambda: rng.normal(size=(400, 5)) @ rng.normal(size=(5, 320)),
+        "ties": lambda: np.eye(320).repeat([9] * 4 + [5] * 4 + [1] * 312, axis=0),
+    }[kind]()
+
+
+@pytest.mark.parametrize(
+    "kind", ["tall", "wide", "unscaled", "tiny", "huge", "rank 3", "rank 5", "ties"]
+)
+def test_a_few_components_are_the_first_of_all_of_them(kind):
+    X = large_table(kind)
+    few, every = PCA(5).fit(X), PCA().fit(X)
+    assert np.allclose(few.components_, every.components_[:5], atol=1e-8)
+    assert np.allclose(few.explained_variance_, every.explained_variance_[:5], atol=0)
+    assert np.allclose(few.explained_variance_ratio_, every.explained_variance_ratio_[:5], atol=0)
+
+
+def test_leading_eigen_stops_early_unless_the_iteration_fails(monkeypatch):
+    S = np.cov(large_table("tall").T)
+    assert len(leading_eigen(S, 5)[0]) == 5
+
+    def give_up(*_, **__):
+        raise ArpackNoConvergence("no convergence", [], [])
+
+    monkeypatch.setattr("patrec.lectures.feature_extraction.eigsh", give_up)
+    assert len(leading_eigen(S, 5)[0]) == 320
+
+
+def test_a_missed_copy_of_an_eigenvalue_is_noticed():
+    values = np.array([3.0, 3, 2, 1])
+    assert not are_leading(np.diag(values), values[[0, 2]], np.eye(4)[:, [0, 2]])
