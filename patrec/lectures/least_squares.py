@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from patrec.arrays import Matrix, Vector
@@ -56,12 +57,13 @@ def ho_kashyap(
     return a, e, None, max_iter
 
 
-def rescale(X: Matrix) -> tuple[Matrix, Matrix]:
+def rescale(X: Matrix) -> tuple[Matrix, sparse.csr_array]:
     """X with each feature in [−½, ½], and the matrix that converts weights back to X's units."""
     low, high = X.min(axis=0), X.max(axis=0)
     centre, span = (low + high) / 2, np.where(high > low, high - low, 1)
-    back = np.diag(np.append(1, 1 / span))
-    back[0, 1:] = -centre / span
+    j = np.arange(1, len(span) + 1)
+    rows, columns = np.r_[0, 0 * j, j], np.r_[0, j, j]  # the first row, then the diagonal
+    back = sparse.csr_array((np.r_[1, -centre / span, 1 / span], (rows, columns)))
     return (X - centre) / span, back
 
 
@@ -76,7 +78,7 @@ class LeastSquaresClassifier(LinearRule):
         X, y = self._training_data(X, y)
         X, back = rescale(X)
         b = fisher_margins(y) if self.margins == "fisher" else np.ones(len(y))
-        self._set_weights(back @ (pseudo_inverse(sign_normalise(X, y == 1)) @ b))
+        self._set_weights(back @ np.linalg.lstsq(sign_normalise(X, y == 1), b, rcond=1e-11)[0])
         return self
 
 

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.blas import ddot
 from sklearn.exceptions import ConvergenceWarning
 
 from patrec.arrays import Labels, Matrix, Vector
@@ -37,18 +38,25 @@ def epoch(a: Vector, Z: Matrix, batch_size: int = 1, eta: float = 1.0) -> Iterat
     """The weights after each correction in one pass through the rows of Z."""
     start, stretch = 0, batch_size * max(1, 128 // batch_size)
     while start < len(Z):
-        wrong = Z[start : start + stretch].dot(a) <= 0.0
-        first = int(wrong.argmax())  # the first mistake, or 0 if there is none
-        if wrong[first]:
-            start += first - first % batch_size  # where its batch begins
-            if batch_size == 1:
-                a = a + eta * Z[start]
-            else:
-                a = a - eta * perceptron_gradient(a, Z[start : start + batch_size])
-            yield a
-            start += batch_size
-        else:
+        rows = Z[start : start + stretch]
+        wrong = (rows.dot(a) <= 0.0).nonzero()[0]
+        if len(wrong) == 0:
             start += stretch
+            continue
+        first = wrong.item(0) // batch_size * batch_size  # where the first wrong batch begins
+        if batch_size == 1:
+            a = a + (rows[first] if eta == 1 else eta * rows[first])
+        else:
+            a = a - eta * perceptron_gradient(a, rows[first : first + batch_size])
+        yield a
+        if batch_size == 1 and len(wrong) > 10:  # crowded
+            for z in rows[first + 1 :]:
+                if ddot(z, a) <= 0:
+                    a = a + (z if eta == 1 else eta * z)
+                    yield a
+            start += stretch
+        else:
+            start += first + batch_size
 
 
 class LinearRule(TwoClassClassifier):

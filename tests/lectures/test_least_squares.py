@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -88,3 +90,14 @@ def test_one_temperature_on_two_scales_adds_nothing(seed):
     assert HoKashyap().fit(both, y).separable_ == HoKashyap().fit(celsius, y).separable_
     one, two = (LeastSquaresClassifier().fit(X, y).decision_function(X) for X in (celsius, both))
     assert np.allclose(one, two)
+
+
+@pytest.mark.parametrize("model", [LeastSquaresClassifier(), HoKashyap()])
+def test_wide_data_need_no_square_matrix_of_the_features(model):
+    X, y = np.random.default_rng(0).normal(size=(10, 5000)), np.arange(10) % 2
+    tracemalloc.start()
+    model.fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20 * X.nbytes
+    assert np.allclose(model.decision_function(X), 2 * y - 1)

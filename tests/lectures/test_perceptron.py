@@ -7,7 +7,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from patrec import Perceptron, datasets
-from patrec.lectures.perceptron import augment, sign_normalise
+from patrec.lectures.perceptron import augment, epoch, sign_normalise
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
 
@@ -58,3 +58,15 @@ def test_xor_warns(batch_size):
 def test_bad_parameter_is_named(name, value):
     with pytest.raises(ValueError, match=name):
         Perceptron(**{name: value}).fit(CORNERS, [0, 0, 0, 1])
+
+
+@pytest.mark.parametrize("shift", [0, 1, 3])
+@pytest.mark.parametrize("eta", [1, 0.25])
+@pytest.mark.parametrize("size", [1, 5, 200])
+def test_an_epoch_makes_the_plain_corrections_whether_many_or_few(shift, eta, size):
+    Z = np.random.default_rng(shift).integers(-4, 5, size=(1000, 4)) + shift
+    a, expected = np.zeros(4), []
+    for batch in np.split(Z, len(Z) // size):
+        if (wrong := batch @ a <= 0).any():
+            expected.append(a := a + eta * batch[wrong].sum(axis=0))
+    assert np.array_equal(list(epoch(np.zeros(4), Z, size, eta)), expected)
