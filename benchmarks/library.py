@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import skfuzzy
@@ -19,10 +19,11 @@ from sklearn import (
     svm,
     tree,
 )
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 
 import patrec
-from benchmarks.timing import Row, against, best_of
+from benchmarks.timing import Row, against, best_of, duration
+from patrec.estimators import TwoClassClassifier
 
 LDA = discriminant_analysis.LinearDiscriminantAnalysis
 QDA = discriminant_analysis.QuadraticDiscriminantAnalysis
@@ -30,29 +31,54 @@ TREE = tree.DecisionTreeClassifier(criterion="entropy")
 SEED = {"random_state": 0}
 STARTS = {"init": "random", "n_init": 3, **SEED}
 TRAINING = {"batch_size": 64, "max_iter": 5, **SEED}
+MIXTURE = {"n_init": 1, "reg_covar": 0.01, "tol": 1e-3, **SEED}
+PERCEPTRON = linear_model.Perceptron(max_iter=10, tol=None)
 LINKAGE = {"n_clusters": 2, "linkage": "average"}
 
 
+class KernelDensity(BaseEstimator):
+    """scikit-learn's density estimate for each class, which is the work of a Parzen classifier."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.densities_ = [neighbors.KernelDensity().fit(X[y == c]) for c in np.unique(y)]
+        return self
+
+    def predict(self, X: Any) -> Any:
+        return np.argmax([density.score_samples(X) for density in self.densities_], axis=0)
+
+
+class cmeans(BaseEstimator):
+    """scikit-fuzzy's function, as an estimator."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        skfuzzy.cmeans(X.T, 4, 2, error=0.005, maxiter=300, seed=0)
+        return self
+
+
 def pairs() -> list[tuple[Any, Any, int]]:
-    """Ours, theirs with like settings, and the larger number of samples."""
+    """Ours, theirs with like settings (None if there is none), and the larger number of samples."""
     return [
         (patrec.FisherDiscriminant("prior"), LDA(), 50_000),
-        (patrec.GaussianClassifier("full"), QDA(), 50_000),
-        (patrec.RDA(), QDA(reg_param=0.1), 50_000),
+        (patrec.GaussianClassifier("full"), QDA(tol=1e-9), 50_000),
+        (patrec.RDA(), QDA(solver="eigen", shrinkage=0.1), 50_000),
         (patrec.NaiveBayes(), naive_bayes.GaussianNB(), 50_000),
         (patrec.LeastSquaresClassifier(), linear_model.LinearRegression(), 50_000),
+        (patrec.HoKashyap(max_iter=100), None, 50_000),
         (patrec.PCA(5), decomposition.PCA(5), 50_000),
         (patrec.KNearestNeighbors(5), neighbors.KNeighborsClassifier(5), 10_000),
+        (patrec.ParzenClassifier(1.0), KernelDensity(), 5_000),
         (patrec.KMeans(2, **STARTS), cluster.KMeans(2, **STARTS), 50_000),
-        (patrec.GaussianMixture(2, n_init=1, **SEED), mixture.GaussianMixture(2, **SEED), 20_000),
+        (patrec.FuzzyCMeans(4, **SEED), cmeans(), 20_000),
+        (patrec.GaussianMixture(2, **MIXTURE), mixture.GaussianMixture(2, **MIXTURE), 20_000),
         (patrec.DBSCAN(4.0, 5), cluster.DBSCAN(4.0), 5_000),
         (
             patrec.AgglomerativeClustering(**LINKAGE),
             cluster.AgglomerativeClustering(**LINKAGE),
             5_000,
         ),
-        (patrec.Perceptron(max_iter=10), linear_model.Perceptron(max_iter=10, tol=None), 20_000),
-        (patrec.SVM(kernel="rbf", gamma=0.05), svm.SVC(gamma=0.05), 5_000),
+        (patrec.Perceptron(max_iter=10), PERCEPTRON, 20_000),
+        (patrec.PotentialFunctionClassifier(), None, 5_000),
+        (patrec.SVM(kernel="rbf", gamma=0.05), svm.SVC(gamma=0.05), 10_000),
         (patrec.C45(), TREE, 10_000),
         (patrec.ID3(), TREE, 10_000),
         (patrec.Bagging(**SEED), ensemble.BaggingClassifier(TREE, **SEED), 5_000),
@@ -65,11 +91,22 @@ def pairs() -> list[tuple[Any, Any, int]]:
     ]  # fmt: skip
 
 
-def simulated(n: int) -> tuple[Any, Any]:
-    """Two overlapping normal classes in 20 dimensions."""
+def simulated(n: int, d: int = 20, gap: float = 1.5) -> tuple[Any, Any]:
+    """Two overlapping normal classes, whose means differ by up to `gap` in each feature."""
     rng = np.random.default_rng(n)
     y = rng.integers(2, size=n)
-    return rng.normal(size=(n, 20)) + np.outer(y, np.linspace(0, 1.5, 20)), y
+    return rng.normal(size=(n, d)) + np.outer(y, np.linspace(0, gap, d)), y
+
+
+def digits(model: Any) -> tuple[str, Any, Any]:
+    """2,000 MNIST digits in a form that the model accepts, and a name for that form."""
+    X, y = (part[:2000] for part in patrec.datasets.load_mnist()[:2])
+    name, X = "MNIST 2,000 × 784", X / 255
+    if isinstance(model, patrec.FisherDiscriminant | patrec.GaussianClassifier):
+        name, X = "MNIST 2,000 × 100 components", patrec.PCA(100).fit_transform(X)  # not singular
+    if isinstance(model, TwoClassClassifier):
+        name, y = f"{name}, odd or even", y % 2
+    return name, X, y
 
 
 def seconds(model: Any, X: Any, y: Any, new: Any) -> float:
@@ -78,6 +115,19 @@ def seconds(model: Any, X: Any, y: Any, new: Any) -> float:
         getattr(fitted, "predict", getattr(fitted, "transform", len))(new)
 
     return best_of(work, repeats=5)
+
+
+def compare(model: Any, counterpart: Any, name: str, *inputs: tuple[Any, Any]) -> Row:
+    """One row, with a figure for each input."""
+    if isinstance(model, patrec.ID3):  # it takes categories
+        inputs = tuple((X.round().clip(-1, 1), y) for X, y in inputs)
+    what, ours = f"`{type(model).__name__}`, {name}", [seconds(model, X, y, X) for X, y in inputs]
+    if counterpart is None:
+        return what, "; ".join(map(duration, ours)), "", "", "no counterpart"
+    theirs = [seconds(counterpart, X, y, X) for X, y in inputs]
+    ratios = "; ".join(f"{a / b:.{1 if a > b / 10 else 2}f}×" for a, b in zip(ours, theirs))
+    left, right = ("; ".join(map(duration, side)) for side in (ours, theirs))
+    return what, left, f"`{type(counterpart).__name__}`", right, f"{ratios} the time"
 
 
 def rows() -> Iterator[Row]:
@@ -89,31 +139,20 @@ def rows() -> Iterator[Row]:
 
     pixels = patrec.datasets.load_photograph().reshape(-1, 3) / 255
     ours = best_of(lambda: patrec.FuzzyCMeans(4, **SEED).fit(pixels))
-    theirs = best_of(lambda: skfuzzy.cmeans(pixels.T, 4, 2, error=0.005, maxiter=300, seed=0))
+    theirs = best_of(lambda: cmeans().fit(pixels))
     yield against("`FuzzyCMeans`, 256 × 256 photograph", ours, "scikit-fuzzy", theirs)
 
     for model, counterpart, large in pairs():
-        times = []
-        for n in (500, large):
-            X, y = simulated(n)
-            X = X.round().clip(-1, 1) if isinstance(model, patrec.ID3) else X  # it takes categories
-            times.append([seconds(each, X, y, X) for each in (model, counterpart)])
-        yield _two_sizes(f"`{type(model).__name__}`, n = 500; {large:,}", counterpart, times)
+        yield compare(model, counterpart, f"n = 500; {large:,}", simulated(500), simulated(large))
+        name, X, y = digits(model)
+        yield compare(model, counterpart, name, (X, y))
 
-    density = neighbors.KernelDensity(bandwidth=1.0)
-    times = [
-        [
-            seconds(patrec.ParzenClassifier(1.0), X, y, X),
-            best_of(
-                lambda X=X, y=y: [clone(density).fit(X[y == c]).score_samples(X) for c in (0, 1)]
-            ),
-        ]
-        for X, y in map(simulated, (500, 5_000))
-    ]
-    yield _two_sizes("`ParzenClassifier`, n = 500; 5,000", density, times)
-
-
-def _two_sizes(what: str, counterpart: Any, times: list[list[float]]) -> Row:
-    ours, theirs = ("; ".join(f"{1000 * t:,.1f}" for t in side) + " ms" for side in zip(*times))
-    ratios = "; ".join(f"{a / b:.1f}×" for a, b in times)
-    return what, ours, f"`{type(counterpart).__name__}`", theirs, f"{ratios} the time"
+    # The hardest inputs known for these classes.
+    square, wide, mixed = simulated(2000, 2000), simulated(200, 10_000), simulated(20_000, gap=0.1)
+    yield compare(patrec.PCA(10), decomposition.PCA(10), "2,000 × 2,000", square)
+    yield compare(
+        patrec.KNearestNeighbors(5), neighbors.KNeighborsClassifier(5), "200 × 10,000", wide
+    )
+    yield compare(
+        patrec.Perceptron(max_iter=10), PERCEPTRON, "n = 20,000, nearly all overlap", mixed
+    )
