@@ -12,7 +12,7 @@ import typer
 from autograder.execution.pool import cores
 from patrec.paths import COURSE
 
-PARTS = ["hw1", "hw2", "hw3", "hw4", "scale", "check", "library", "lectures"]
+PARTS = ["hw1", "hw2", "hw3", "hw4", "independent", "scale", "check", "library", "lectures"]
 
 
 def main(
@@ -31,6 +31,8 @@ def main(
     for part in parts or PARTS:
         if part.startswith("hw"):
             rows = importlib.import_module("benchmarks.grader").homework(part, students, sample)
+        elif part == "independent":
+            rows = importlib.import_module("benchmarks.grader").independent(max(4, students // 10))
         elif part == "scale":
             rows = importlib.import_module("benchmarks.grader").scale(students)
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks.grader import course_with
-from benchmarks.timing import Row, against, duration, run
+from benchmarks.timing import Row, against, alone, run
 from tests.homework.harness import course, submission
 
 
@@ -15,4 +15,4 @@ def rows() -> Iterator[Row]:
             theirs = min(run(root, "nbgrader", "validate", notebook).seconds for _ in range(2))
         yield against(f"`check`, {name}", ours, "`nbgrader validate`", theirs)
     seconds = min(run(course.root, "patrec", "--help").seconds for _ in range(5))
-    yield "`patrec --help`", duration(seconds), "", "", ""
+    yield alone("`patrec --help`", seconds)

@@ -12,14 +12,25 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 from autograder.execution.pool import cores
 from autograder.notebook import parse_cells
 from autograder.rebuild import rebuild
-from benchmarks.timing import Row, against, duration, run
+from benchmarks.timing import Row, against, alone, run
 from patrec.material import copy_course
 from tests.grader.course import as_bytes, hand_in
-from tests.homework.harness import assignment, catalogue, honest_mistakes, stock_scores, submission
+from tests.homework.harness import (
+    assignment,
+    catalogue,
+    course,
+    honest_mistakes,
+    solved_afresh,
+    stock_scores,
+    submission,
+)
+
+SIDE_BY_SIDE = 20  # students for the two nbgraders, whose rate is then extended to the class
 
 
 def simulated_class(name: str, size: int) -> dict[str, Any]:
@@ -76,8 +87,6 @@ def _bare(sources: list[str]) -> None:
 
 
 def bare_cells(name: str, notebooks: dict[str, Any]) -> float:
-    from unittest import mock
-
     rebuilt = (rebuild(assignment(name), parse_cells(as_bytes(n))) for n in notebooks.values())
     work = [[step.source for step in each.steps if step.is_code] for each in rebuilt]
     settings = {"NBGRADER_EXECUTION": "1", "MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"}
@@ -92,25 +101,35 @@ def bare_cells(name: str, notebooks: dict[str, Any]) -> float:
         return time.perf_counter() - start
 
 
-def homework(name: str, size: int, sample: int | None) -> Iterator[Row]:
-    notebooks, what = simulated_class(name, size), f"`grade {name}`, {size} students"
+def compared(what: str, name: str, notebooks: dict[str, Any], sample: int | None) -> Iterator[Row]:
+    size = len(notebooks)
     with course_with(name, notebooks, "download") as root:
         ours = run(root, "patrec", "grade", name, "download", "--csv", "scores.csv")
         scores = stock_scores(root, name)
     chosen = list(notebooks.items())[:sample]
     timed = f", from {len(chosen)}" if len(chosen) < size else ""
     theirs, their_scores = nbgrader(name, dict(chosen), size)
-    if differing := [id for id in their_scores if their_scores[id] != scores[id]]:
+    if differing := [id for id, _ in chosen if their_scores[id] != scores[id]]:
         raise SystemExit(f"nbgrader gave other scores to {differing}")
     yield against(what, ours.seconds, f"`nbgrader autograde`{timed}", theirs)
-    few = chosen[:20]
-    with ThreadPoolExecutor(2) as both:
-        halves = both.map(
-            lambda half: nbgrader(name, dict(half), size / 2)[0], [few[::2], few[1::2]]
-        )
-        yield against(what, ours.seconds, f"two nbgraders at once, from {len(few)}", max(halves))
-    yield against(what, ours.seconds, "the bare cells, warm", bare_cells(name, notebooks))
-    yield what, f"{ours.megabytes:.0f} MB", "", "", "peak memory"
+    few = chosen[:SIDE_BY_SIDE]
+    # With NumPy's default of a thread for each core, the two would only get in each other's way.
+    with mock.patch.dict("os.environ", OPENBLAS_NUM_THREADS="1"), ThreadPoolExecutor(2) as both:
+        halves = [both.submit(nbgrader, name, dict(few[i::2]), size / 2) for i in (0, 1)]
+    pair = max(half.result()[0] for half in halves)
+    yield against("", ours.seconds, f"two nbgraders at once, from {len(few)}", pair)
+    yield against("", ours.seconds, "the bare cells, warm", bare_cells(name, notebooks))
+
+
+def homework(name: str, size: int, sample: int | None) -> Iterator[Row]:
+    return compared(f"`grade {name}`, {size} students", name, simulated_class(name, size), sample)
+
+
+def independent(size: int) -> Iterator[Row]:
+    """Solutions that owe nothing to the master's, and that nobody tried to make quick."""
+    for name in course.homeworks():
+        notebooks = {f"s{number:04}": solved_afresh(name) for number in range(size)}
+        yield from compared(f"`grade {name}`, {size} independent", name, notebooks, sample=4)
 
 
 def scale(size: int) -> Iterator[Row]:
@@ -125,12 +144,6 @@ def scale(size: int) -> Iterator[Row]:
         yield f"`grade {name}`, {what}", *memory, "peak memory"
         again = run(root, "patrec", "grade", name, "download")
         tally = next(line for line in again.printed.splitlines() if line.endswith(" run."))
-        yield f"the same {what} again", duration(again.seconds), "", "", tally.split("; ")[-1][:-1]
+        yield alone(f"the same {what} again", again.seconds, tally.split("; ")[-1][:-1])
         for command in (["export", name, "--automatic-only", "-o", "out.csv"], ["report", name]):
-            yield (
-                f"`{command[0]}`, {what}",
-                duration(run(root, "patrec", *command).seconds),
-                "",
-                "",
-                "",
-            )
+            yield alone(f"`{command[0]}`, {what}", run(root, "patrec", *command).seconds)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import nbformat
 
-from benchmarks.timing import Row, duration
+from benchmarks.timing import Row, alone
 from patrec.authoring import library, outputs
 
 
@@ -17,5 +17,7 @@ def rows() -> Iterator[Row]:
         start = time.perf_counter()
         outputs.execute(notebook)
         times[path.name[:2]] = time.perf_counter() - start
-    slow = ", ".join(f"{name} ({duration(t)})" for name, t in times.items() if t >= 15) or "none"
-    yield f"all {len(times)} lectures", duration(sum(times.values())), "", "", f"over 15 s: {slow}"
+    quick = f"{sum(seconds < 15 for seconds in times.values())} under 15 s"
+    yield alone(f"all {len(times)} lectures", sum(times.values()), quick)
+    for number in sorted(times, key=times.__getitem__, reverse=True)[:3]:
+        yield alone(f"lecture {number}", times[number], "among the three slowest")

@@ -60,3 +60,7 @@ def duration(seconds: float) -> str:
 def against(what: str, ours: float, yardstick: str, theirs: float) -> Row:
     result = f"{theirs / ours:.1f}× faster" if ours < theirs else f"{ours / theirs:.2f}× the time"
     return what, duration(ours), yardstick, duration(theirs), result
+
+
+def alone(what: str, seconds: float, remark: str = "") -> Row:
+    return what, duration(seconds), "", "", remark

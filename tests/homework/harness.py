@@ -5,7 +5,9 @@ import importlib
 import re
 import textwrap
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+import nbformat
 from nbgrader.api import Gradebook
 
 from autograder import engine, master
@@ -15,7 +17,7 @@ from autograder.execution import pool
 from autograder.execution.job import Job
 from patrec.commands.shared import PRELOAD, libraries
 from patrec.paths import COURSE
-from tests.grader.course import solved
+from tests.grader.course import position, solved
 
 course = Course(COURSE)
 
@@ -83,6 +85,19 @@ def submission(homework, edits):
     """The notebook of a student who wrote the solution with these edits."""
     steps = [step for step in assignment(homework).steps if step.name in edits]
     return solved(COURSE, homework, **{s.name: edited(s.source, edits[s.name]) for s in steps})
+
+
+def solved_afresh(homework):
+    """The release, with the answers and added cells of someone who saw nothing else."""
+    notebook, pending = submission(homework, {}), []
+    for theirs in nbformat.read(Path(__file__).parent / "solved" / f"{homework}.ipynb", 4).cells:
+        if "nbgrader" not in theirs.metadata:
+            pending.append(theirs)
+            continue
+        place = position(notebook, theirs.metadata.nbgrader.grade_id)
+        notebook.cells[place].source = theirs.source
+        notebook.cells[place:place], pending = pending, []
+    return notebook
 
 
 def honest_mistakes(homework):

@@ -7,12 +7,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-import nbformat
 import pytest
 
 from patrec.material import copy_course
-from tests.grader.course import grade, hand_in, position
-from tests.homework.harness import catalogue, course, honest_mistakes, stock_scores, submission
+from tests.grader.course import grade, hand_in
+from tests.homework.harness import (
+    catalogue,
+    course,
+    honest_mistakes,
+    solved_afresh,
+    stock_scores,
+    submission,
+)
 
 
 def nbgrader(root, *arguments):
@@ -60,19 +66,6 @@ def test_same_scores_on_every_honest_variant(tmp_path, homework):
     variants = [{}, *listed.VARIATIONS.values(), *honest_mistakes(homework)]
     totals = compare(tmp_path, homework, [submission(homework, edits) for edits in variants])
     assert totals.count(80) == 1 + len(listed.VARIATIONS)
-
-
-def solved_afresh(homework):
-    """The release, with the answers and added cells of someone who saw nothing else."""
-    notebook, pending = submission(homework, {}), []
-    for theirs in nbformat.read(Path(__file__).parent / "solved" / f"{homework}.ipynb", 4).cells:
-        if "nbgrader" not in theirs.metadata:
-            pending.append(theirs)
-            continue
-        place = position(notebook, theirs.metadata.nbgrader.grade_id)
-        notebook.cells[place].source = theirs.source
-        notebook.cells[place:place], pending = pending, []
-    return notebook
 
 
 @pytest.mark.slow
