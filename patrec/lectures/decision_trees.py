@@ -75,16 +75,10 @@ class Node:
 
 def branches(answers: Vector, sizes: dict[int, float]) -> Iterator[tuple[int, Indices, Matrix]]:
     """For each branch: its answer, the rows that take it, and a column of how much of each does."""
-    order = answers.argsort(kind="stable")
-    starts, ends = (answers[order].searchsorted(list(sizes), side) for side in ("left", "right"))
-    groups = [order[start:end] for start, end in zip(starts.tolist(), ends.tolist())]
-    complete = sum(map(len, groups)) == len(answers)
-    lost = order[:0] if complete else np.flatnonzero(~np.isin(answers, list(sizes)))
-    total = sum(sizes.values())
-    for (answer, size), own in zip(sizes.items(), groups):
-        part = np.ones((len(own) + len(lost), 1))
-        part[len(own) :] = size / total
-        yield answer, np.concatenate([own, lost]), part
+    lost, total = ~np.isin(answers, list(sizes)), sum(sizes.values())
+    for answer, size in sizes.items():
+        rows = np.flatnonzero(lost | (answers == answer))
+        yield answer, rows, np.where(lost[rows], size / total, 1.0)[:, None]
 
 
 Chooser = Callable[[Matrix, Matrix], Question | None]
@@ -100,19 +94,19 @@ def grow(
 ) -> Node:
     """A tree that asks what `choose` picks, until one of the four stopping rules applies."""
     counts = W.sum(axis=0)
-    if np.count_nonzero(counts) < 2 or counts.sum() < min_size - 1e-9 or max_depth == 0:
+    pure = np.count_nonzero(counts) < 2
+    if pure or counts.sum() < min_size - 1e-9 or max_depth == 0:
         return Node(counts)
     if min_impurity > 0 and entropy(counts) <= min_impurity:
         return Node(counts)
-    question = choose(X, W.compress(counts > 0, axis=1))
+    question = choose(X, W[:, counts > 0])
     if question is None:
         return Node(counts)
     answers = question.answers(X)
-    weights = count_table(answers, W.sum(axis=1, keepdims=True))[:, 0]
-    sizes = {v: weights[v] for v in weights.nonzero()[0].tolist()}
-    limits = min_size, min_impurity, max_depth - 1
+    weights = count_table(answers, W).sum(axis=1)
+    sizes = {v: weights[v] for v in np.flatnonzero(weights).tolist()}
     children = {
-        answer: grow(X[rows], W[rows] * part, choose, *limits)
+        answer: grow(X[rows], W[rows] * part, choose, min_size, min_impurity, max_depth - 1)
         for answer, rows, part in branches(answers, sizes)
     }
     return Node(counts, question, children)
@@ -130,31 +124,31 @@ def tree_posterior(node: Node, X: Matrix) -> Matrix:
 
 
 def ranked(X: Matrix) -> tuple[Matrix, Matrix]:
-    """Each entry's rank among its column's distinct values, and those values, padded with NaN."""
-    n, d = X.shape
-    columns, j = X.T.copy(), np.arange(d)[:, None]
-    order = columns.argsort() + n * j  # positions in columns.ravel(); gaps sort last
-    in_order, rank = columns.take(order), np.zeros((d, n), dtype=int)
-    rank[:, 1:] = (in_order[:, 1:] != in_order[:, :-1]).cumsum(axis=1)
-    m = rank[:, -1].max() + 2
-    ranks, values = np.empty(d * n), np.full(d * m, np.nan)
-    ranks[order], values[rank + m * j] = np.where(np.isnan(in_order), np.nan, rank), in_order
-    return ranks.reshape(d, n).T, values.reshape(d, m).T
+    """Each entry's rank in its column j, and values[v, j]: the value of rank v, or NaN if none."""
+    order, j = X.argsort(axis=0), np.arange(X.shape[1])  # gaps sort last
+    in_order = X[order, j]  # each column, sorted
+    changes = np.zeros_like(order)
+    changes[1:] = np.cumsum(in_order[1:] != in_order[:-1], axis=0)
+    ranks, values = np.empty_like(X, dtype=float), np.full((changes.max() + 2, len(j)), np.nan)
+    ranks[order, j] = changes  # back in the samples' own order
+    values[changes, j] = in_order  # the last row stays NaN
+    return np.where(np.isnan(X), np.nan, ranks), values
 
 
 def count_tables(X: Matrix, W: Matrix) -> Array:
     """The count_table of every column, stacked: features × values × classes."""
-    known, codes = ~np.isnan(X), np.fmax(X, 0).astype(int)  # a gap is a 0 that weighs nothing
-    c, d, m = W.shape[1], X.shape[1], codes.max() + 1
-    classes, weights = W.argmax(axis=1, keepdims=True), W @ np.ones((c, 1))  # the sum of each row
-    cells = classes * (d * m) + np.arange(0, d * m, m) + codes
-    counts = np.bincount(cells.ravel(), (known * weights).ravel(), c * d * m)
-    return counts.reshape(c, d, m).transpose(1, 2, 0)
+    known, v = ~np.isnan(X), np.fmax(X, 0).astype(int)  # a gap is a 0 that will weigh nothing
+    c, d, m = W.shape[1], X.shape[1], v.max() + 1
+    rows, i = W.nonzero()  # the sample and the class of each weight
+    cells = (i[:, None] * d + np.arange(d)) * m + v[rows]
+    weights = W[rows, i][:, None] * known[rows]
+    counts = np.bincount(cells.ravel(), weights.ravel(), minlength=c * d * m)
+    return np.moveaxis(counts.reshape(c, d, m), 0, -1)  # classes last
 
 
 def total_bits(counts: Array) -> Array:
-    """n·H, for class counts along the first axis."""
-    return (entr(counts).sum(axis=0) - entr(counts.sum(axis=0))) / np.log(2)
+    """n·H, for class counts along the last axis."""
+    return (entr(counts).sum(axis=-1) - entr(counts.sum(axis=-1))) / np.log(2)
 
 
 def first_best(scores: Array) -> Indices:
@@ -165,18 +159,16 @@ def first_best(scores: Array) -> Indices:
 def best_thresholds(X: Matrix, W: Matrix) -> tuple[Vector, Array]:
     """For each column, the threshold of greatest gain (NaN if none) and its table of counts."""
     ranks, values = ranked(X)
-    left = count_tables(ranks, W).transpose(2, 0, 1).cumsum(axis=2)  # class, feature, cut
-    right = left[:, :, -1:] - left
+    left = count_tables(ranks, W).cumsum(axis=1)  # left[j, v] counts feature j's ranks up to v
+    right = left[:, -1:] - left
+    bits = (total_bits(left) + total_bits(right)).T  # bits[v, j] for a cut just above rank v
+    above = values[1 : len(bits) + 1]
+    bits[np.isnan(above)] = np.inf  # a cut needs a value above it
 
-    bits = np.full(left.shape[1:], np.inf)
-    cuts = np.flatnonzero(~np.isnan(values[1 : left.shape[2] + 1].T))  # those with a value above
-    sides = (side.reshape(len(side), -1).take(cuts, axis=1) for side in (left, right))
-    bits.put(cuts, sum(map(total_bits, sides)))
-    i, j = first_best(-bits.T / W.sum()), np.arange(X.shape[1])  # cut i is best for feature j
-
-    low, high = values[i, j], values[i + 1, j]
+    v, j = first_best(-bits / W.sum()), np.arange(X.shape[1])  # cut v is best for feature j
+    low, high = values[v, j], above[v, j]
     middle = np.minimum(low / 2 + high / 2, np.nextafter(high, low))  # never rounded up to high
-    return middle, np.array([left[:, j, i], right[:, j, i]]).transpose(2, 0, 1)
+    return middle, np.stack([left[j, v], right[j, v]], axis=1)
 
 
 def gain_and_split(table: Array, total: float) -> tuple[Array, Array]:
@@ -191,16 +183,16 @@ def candidates(X: Matrix, W: Matrix, categorical: Vector) -> tuple[Vector, Vecto
     """Each feature's threshold, gain and split information. The gain is NaN if it is used up."""
     threshold, gain, split = np.full((3, X.shape[1]), np.nan)
     varies = np.fmin.reduce(X) < np.fmax.reduce(X)  # fmin and fmax ignore gaps
-    if (block := (varies & categorical).nonzero()[0]).size:
-        codes = X.take(block, axis=1)
-        codes = ranked(codes)[0] if (codes > len(X) + 20).any() else codes
+    if (block := np.flatnonzero(varies & categorical)).size:
+        codes = X[:, block]
+        if (codes > len(X)).any():
+            codes, _ = ranked(codes)
         gain[block], split[block] = gain_and_split(count_tables(codes, W), W.sum())
-    if (continuous := (varies & ~categorical).nonzero()[0]).size:
-        tables, width = np.empty((len(continuous), 2, W.shape[1])), max(1, 200_000 // W.size)
-        for start in range(0, len(continuous), width):
-            block = continuous[start : start + width]
-            threshold[block], tables[start : start + width] = best_thresholds(X[:, block], W)
-        gain[continuous], split[continuous] = gain_and_split(tables, W.sum())
+    continuous, width = np.flatnonzero(varies & ~categorical), max(1, 200_000 // W.size)
+    for start in range(0, len(continuous), width):
+        block = continuous[start : start + width]
+        threshold[block], tables = best_thresholds(X[:, block], W)
+        gain[block], split[block] = gain_and_split(tables, W.sum())
     return threshold, gain, split
 
 
@@ -210,7 +202,7 @@ def best_question(X: Matrix, W: Matrix, categorical: Vector, by_ratio: bool) -> 
     usable = gain[~np.isnan(gain)]
     if len(usable) == 0:
         return None
-    admitted = gain >= usable.sum() / len(usable) - 1e-12
+    admitted = gain >= usable.mean() - 1e-12
     score = gain / np.maximum(split, 1e-12) if by_ratio else gain
     j = int(first_best(np.where(admitted, score, -1)))
     return Question(j, None if categorical[j] else float(threshold[j]))

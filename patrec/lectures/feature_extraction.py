@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import blas, lapack
+from scipy.linalg import blas, cho_factor
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted
@@ -44,19 +44,26 @@ def principal_axes_wide(X: Matrix, k: int, eigen: Callable = sorted_eigen) -> tu
 
 def lanczos(S: Matrix, k: int) -> tuple[Vector, Matrix]:
     """k large eigenvalues of a symmetric matrix, largest first, and their eigenvectors."""
-    times_S = LinearOperator(S.shape, partial(blas.dsymv, 1, S.T), dtype=float)  # reads half of S
-    q = np.random.default_rng(0).normal(size=len(S))
-    values, V = eigsh(times_S, k, which="LA", v0=q, ncv=2 * k + 20, maxiter=30, tol=1e-12)
-    return values[::-1], V[:, ::-1]
+    trace = np.trace(S) or 1.0
+    by_columns = S.T  # the same matrix, in the layout that dsymv can read without copying
+    times_S = LinearOperator(S.shape, lambda q: blas.dsymv(1 / trace, by_columns, q), dtype=float)
+    start = np.random.default_rng(0).normal(size=len(S))
+    m = 2 * k + 20  # once Q has m columns, eigsh restarts from its best directions so far
+    values, V = eigsh(times_S, k, which="LA", v0=start, ncv=m, maxiter=30, tol=1e-12)  # LA: largest
+    return trace * values[::-1], V[:, ::-1]
 
 
 def are_leading(S: Matrix, values: Vector, V: Matrix) -> bool:
     """Whether these eigenvalues of S are clear of one another, and above all the others."""
     margin = 1e-9 * values[0]
-    test = blas.dsyrk(1, V * np.sqrt(abs(values)), -1, S.T, lower=True)  # Σ λⱼvⱼvⱼᵀ − S
+    test = (V * values) @ V.T  # Σ λⱼvⱼvⱼᵀ
+    test -= S
     test[np.diag_indices(len(S))] += values[-1] - margin
-    _, failed = lapack.dpotrf(test, lower=True, clean=False, overwrite_a=True)
-    return not failed and bool((np.diff(values) < -margin).all())
+    try:
+        cho_factor(test.T, lower=True, overwrite_a=True, check_finite=False)  # .T avoids a copy
+    except np.linalg.LinAlgError:
+        return False
+    return bool((np.diff(values) < -margin).all())
 
 
 def leading_eigen(S: Matrix, k: int) -> tuple[Vector, Matrix]:

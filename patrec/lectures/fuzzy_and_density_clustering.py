@@ -112,7 +112,7 @@ Pairs = tuple[Indices, Indices]
 
 def search_table(X: Matrix, eps: float, rows: Indices, to_X: Callable | None = None) -> Pairs:
     """All (a, b) for which X[b] is within eps of X[rows[a]]."""
-    table = (to_X or squared_distances_to(X))(X[rows])
+    table = squared_distances(X[rows], X) if to_X is None else to_X(X[rows])
     table[np.arange(len(rows)), rows] = 0  # from each sample to itself, whatever the rounding
     within = np.flatnonzero(table <= eps**2 * (1 + 1e-9))
     return np.divmod(within, len(X))  # the row and column of each

@@ -63,14 +63,14 @@ def agglomerate(X: Matrix, linkage: str) -> Matrix:
     name, size, Z = list(range(n)), [1] * n, []
     for step in range(n - 1):
         i, j = closest_pair(D, floors, gone)
-        total, gap = size[i] + size[j], D.item(i, j)
+        total, gap = size[i] + size[j], D[i, j]
         Z.append([*sorted([name[i], name[j]]), gap, total])
         gone[j] = floors[j] = np.inf
         new = merged_distances(D[i], D[j], gap, size[i] / total, linkage) + gone
         new[i] = np.inf
         D[i] = D[:, i] = new
         np.minimum(floors, new, out=floors)
-        floors[i], name[i], size[i] = new[new.argmin()], n + step, total
+        floors[i], name[i], size[i] = new.min(), n + step, total
     return np.reshape(Z, (n - 1, 4))
 
 

@@ -14,7 +14,13 @@ from sklearn.exceptions import ConvergenceWarning
 from patrec.arrays import Matrix, Vector
 from patrec.estimators import TwoClassClassifier
 from patrec.lectures.linear_svm import bias
-from patrec.lectures.nearest_neighbours import squared_distances, squared_distances_to
+from patrec.lectures.nearest_neighbours import squared_distances_to
+
+
+def gaussian_to(B: Matrix, gamma: float) -> Callable[[Matrix], Matrix]:
+    """The function that takes A to exp(−γ‖a − b‖²), for its rows a and the rows b of B."""
+    to_B = squared_distances_to(B)
+    return lambda A: np.exp(-gamma * to_B(A))
 
 
 def gram(
@@ -28,9 +34,7 @@ def gram(
         case "poly":
             return (gamma * (A @ B.T) + coef0) ** degree
         case "rbf":
-            K = squared_distances(A, B)
-            K *= -gamma
-            return np.exp(K, out=K)  # in place, since K may be large
+            return gaussian_to(B, gamma)(A)
     raise ValueError(f"kernel must be 'linear', 'poly' or 'rbf'; got {kernel!r}.")
 
 
@@ -88,25 +92,21 @@ def smo(row: Callable[[int], Vector], y: Vector, C: float, tol: float = 1e-3) ->
         sweep_all = not moved
 
 
-Rows = Callable[[int], Vector]
-
-
-def gaussian_rows(X: Matrix, gamma: float) -> Rows:
-    """A function from i to row i of the Gaussian Gram matrix."""
-    to_X = squared_distances_to(X)
-    return lambda i: np.exp(-gamma * to_X(X[i : i + 1])[0])
-
-
 def kernel_rows(
     X: Matrix,
     k: Callable[[Matrix, Matrix], Matrix],
     room: int = 25_000_000,
-    row: Rows | None = None,
-) -> Rows:
-    """Row i of the Gram matrix, from k or a quicker `row`, storing at most `room` numbers."""
+    to_X: Callable[[Matrix], Matrix] | None = None,
+) -> Callable[[int], Vector]:
+    """A function from i to row i of the Gram matrix, which stores at most `room` numbers."""
     if len(X) ** 2 <= room:
         return k(X, X).__getitem__
-    return lru_cache(maxsize=room // len(X))(row or (lambda i: k(X, X[i : i + 1])[:, 0]))
+
+    @lru_cache(maxsize=room // len(X))
+    def row(i: int) -> Vector:
+        return k(X, X[i : i + 1])[:, 0] if to_X is None else to_X(X[i : i + 1])[0]
+
+    return row
 
 
 class SVM(TwoClassClassifier):
@@ -144,8 +144,8 @@ class SVM(TwoClassClassifier):
         return self._project(self._new_data(X)) + self.intercept_[0]
 
     def _solve(self, X: Matrix, signs: Vector) -> Vector:
-        row = gaussian_rows(X, float(self.gamma_)) if self.kernel == "rbf" else None
-        steps = smo(kernel_rows(X, self._gram, row=row), signs, self.C, self.tol)
+        to_X = gaussian_to(X, float(self.gamma_)) if self.kernel == "rbf" else None
+        steps = smo(kernel_rows(X, self._gram, to_X=to_X), signs, self.C, self.tol)
         self.n_iter_ = 0
         for latest in islice(steps, self.max_iter):
             self.n_iter_, alpha = self.n_iter_ + 1, latest

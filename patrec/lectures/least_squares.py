@@ -61,10 +61,18 @@ def rescale(X: Matrix) -> tuple[Matrix, sparse.csr_array]:
     """X with each feature in [−½, ½], and the matrix that converts weights back to X's units."""
     low, high = X.min(axis=0), X.max(axis=0)
     centre, span = (low + high) / 2, np.where(high > low, high - low, 1)
-    j = np.arange(1, len(span) + 1)
-    rows, columns = np.r_[0, 0 * j, j], np.r_[0, j, j]  # the first row, then the diagonal
-    back = sparse.csr_array((np.r_[1, -centre / span, 1 / span], (rows, columns)))
-    return (X - centre) / span, back
+    back = sparse.lil_array((len(span) + 1, len(span) + 1))  # a sparse form that is easy to fill
+    back.setdiag(np.append(1, 1 / span))
+    back[0, 1:] = -centre / span
+    return (X - centre) / span, back.tocsr()
+
+
+def least_squares(Z: Matrix, b: Vector) -> Vector:
+    """Z†b, by way of a smaller problem if Z is tall."""
+    if len(Z) > 2 * Z.shape[1]:
+        R = np.asarray(np.linalg.qr(np.column_stack([Z, b]), mode="r"))
+        Z, b = R[:, :-1], R[:, -1]
+    return pseudo_inverse(Z) @ b
 
 
 class LeastSquaresClassifier(LinearRule):
@@ -78,7 +86,7 @@ class LeastSquaresClassifier(LinearRule):
         X, y = self._training_data(X, y)
         X, back = rescale(X)
         b = fisher_margins(y) if self.margins == "fisher" else np.ones(len(y))
-        self._set_weights(back @ np.linalg.lstsq(sign_normalise(X, y == 1), b, rcond=1e-11)[0])
+        self._set_weights(back @ least_squares(sign_normalise(X, y == 1), b))
         return self
 
 

@@ -127,11 +127,13 @@ def nearly_least(table: Matrix, k: int) -> Indices:
     """For each row, k different columns that hold its least entries, or nearly so."""
     if k == 1:
         return table.argmin(axis=1, keepdims=True)
-    size = max(1, table.shape[1] // max(256, 16 * k))
-    teams = table.shape[1] // size  # column j plays for team j % teams; a last few sit out
-    dealt = table[:, : size * teams].reshape(len(table), size, teams)
-    best = np.argpartition(dealt.min(axis=1), k - 1)[:, :k]
-    return best + teams * dealt[np.arange(len(table))[:, None], :, best].argmin(axis=2)
+    m, n = table.shape
+    size = max(1, n // max(256, 16 * k))  # small enough to leave many more teams than k
+    teams = n // size  # any columns left over sit out
+    dealt = table[:, : size * teams].reshape(m, size, teams)  # column = place * teams + team
+    team = np.argpartition(dealt.min(axis=1), k - 1)[:, :k]  # each row's k best teams
+    members = np.take_along_axis(dealt, team[:, None, :], axis=2)  # row, place, chosen team
+    return members.argmin(axis=1) * teams + team
 
 
 def nearest(

@@ -44,19 +44,18 @@ def epoch(a: Vector, Z: Matrix, batch_size: int = 1, eta: float = 1.0) -> Iterat
             start += stretch
             continue
         first = wrong.item(0) // batch_size * batch_size  # where the first wrong batch begins
+        end = first + batch_size
         if batch_size == 1:
-            a = a + (rows[first] if eta == 1 else eta * rows[first])
-        else:
-            a = a - eta * perceptron_gradient(a, rows[first : first + batch_size])
-        yield a
-        if batch_size == 1 and len(wrong) > 10:  # crowded
-            for z in rows[first + 1 :]:
-                if ddot(z, a) <= 0:
-                    a = a + (z if eta == 1 else eta * z)
+            if len(wrong) > 20:  # crowded: walk on to the end of the stretch
+                end = len(rows)
+            for i, z in enumerate(rows[first:end]):
+                if i == 0 or ddot(z, a) <= 0:  # the first is known to be wrong
+                    a = a + eta * z
                     yield a
-            start += stretch
         else:
-            start += first + batch_size
+            a = a - eta * perceptron_gradient(a, rows[first:end])
+            yield a
+        start += end
 
 
 class LinearRule(TwoClassClassifier):

@@ -169,3 +169,15 @@ def test_gaps_and_unknown_answers_go_down_every_branch():
 def test_numbers_are_coded_by_their_place_among_the_categories(known, column):
     expected = [known.index(value) if value in known else np.nan for value in column]
     assert np.array_equal(encode(np.c_[column], [known])[:, 0], expected, equal_nan=True)
+
+
+@given(st.integers(0, 10**6))
+def test_a_sample_may_have_weight_in_several_classes_or_none(seed):
+    X, rng = untidy(seed)[0], np.random.default_rng(seed)
+    W = rng.random((len(X), 3)) * rng.integers(2, size=(len(X), 3))
+    W[0] = 1
+    for x, table in zip(X.T, count_tables(X, W)):
+        assert np.allclose(table, count_table(x, W, len(table)))
+    for x, threshold, table in zip(X.T, *best_thresholds(X, W)):
+        if not np.isnan(threshold):
+            assert np.allclose(table, [W[x <= threshold].sum(axis=0), W[x > threshold].sum(axis=0)])

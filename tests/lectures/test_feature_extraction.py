@@ -113,3 +113,9 @@ def test_leading_eigen_stops_early_unless_the_iteration_fails(monkeypatch):
 def test_a_missed_copy_of_an_eigenvalue_is_noticed():
     values = np.array([3.0, 3, 2, 1])
     assert not are_leading(np.diag(values), values[[0, 2]], np.eye(4)[:, [0, 2]])
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e-10, 1e-11, 1e-12, 1e-13])
+def test_a_few_components_do_not_depend_on_a_common_unit(unit):
+    X = large_table("tall")
+    assert np.allclose(PCA(5).fit(unit * X).components_, PCA().fit(X).components_[:5], atol=1e-9)

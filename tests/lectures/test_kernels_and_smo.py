@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from patrec import SVM, datasets
-from patrec.lectures.kernels_and_smo import gaussian_rows, gram, kernel_rows, smo
+from patrec.lectures.kernels_and_smo import gaussian_to, gram, kernel_rows, smo
 from patrec.lectures.linear_svm import dual_objective
 
 on_sonar = pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_the_default_width_ignores_where_the_data_lie():
 
 def test_gaussian_rows_are_right_far_from_the_origin():
     X = datasets.load_sonar()[0]
-    row = gaussian_rows(X + 1e6, 0.5)
+    row = kernel_rows(X + 1e6, gram, room=1000, to_X=gaussian_to(X + 1e6, 0.5))
     assert np.allclose([row(i) for i in range(len(X))], gram(X, X, gamma=0.5))
 
 

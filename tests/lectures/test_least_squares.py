@@ -11,7 +11,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from patrec import HoKashyap, LeastSquaresClassifier, datasets
-from patrec.lectures.least_squares import pseudo_inverse, widrow_hoff
+from patrec.lectures.least_squares import least_squares, pseudo_inverse, widrow_hoff
 from patrec.lectures.perceptron import sign_normalise
 
 
@@ -101,3 +101,10 @@ def test_wide_data_need_no_square_matrix_of_the_features(model):
     tracemalloc.stop()
     assert peak < 20 * X.nbytes
     assert np.allclose(model.decision_function(X), 2 * y - 1)
+
+
+@pytest.mark.parametrize(("n", "rank"), [(3, 3), (12, 6), (13, 6), (200, 6), (200, 2)])
+def test_least_squares_finds_the_shortest_solution(n, rank):
+    rng = np.random.default_rng(n)
+    Z, b = rng.normal(size=(n, rank)) @ rng.normal(size=(rank, 6)), rng.normal(size=n)
+    assert np.allclose(least_squares(Z, b), np.linalg.pinv(Z, 1e-11) @ b)
