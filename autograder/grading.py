@@ -26,7 +26,7 @@ from autograder.register import register
 from autograder.scoring import Scored, score
 from autograder.standing import Standing, settings_of, standings
 
-RULES_VERSION = 1  # raise it when a change to the grader could change a score
+RULES_VERSION = 2  # raise it when a change to the grader could change a score
 BATCH = 20  # students to a transaction
 PASSED_OVER = "an earlier attempt was handed in again, but the later one was graded"
 

@@ -1,6 +1,7 @@
 """Lay a student's answers and added cells out on the master, the only truth about tests."""
 
 import ast
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -64,7 +65,7 @@ def _identify(master: list[Step], cells: Sequence[Cell]) -> Found:
             _find_by_names(index, step, cells, found)
     for index, step in enumerate(master):
         if step.role is Role.ANSWER and not step.asks_for and not found[index]:
-            found[index] = _find_by_position(index, step, cells, found)
+            found[index] = _find_by_position(index, master, cells, found)
     return {index: copies for index, copies in found.items() if copies}
 
 
@@ -101,13 +102,34 @@ def _find_by_names(index: int, step: Step, cells: Sequence[Cell], found: Found) 
     found[index] = sorted(found[index] + (elsewhere if is_function else elsewhere[:1]))
 
 
-def _find_by_position(index: int, step: Step, cells: Sequence[Cell], found: Found) -> list[int]:
-    """The first unclaimed cell of the right type between the step's recognised neighbours."""
-    before = next((found[j][0] for j in reversed(range(index)) if found[j]), -1)
-    following = (i for j, copies in found.items() if j > index for i in copies if i > before)
-    after = min(following, default=len(cells))
-    between = [i for i in _unclaimed(cells, found) if before < i < after]
-    return [i for i in between if cells[i].is_code == step.is_code][:1]
+def _find_by_position(
+    index: int, master: list[Step], cells: Sequence[Cell], found: Found
+) -> list[int]:
+    """The first unclaimed cell of the right type between the step's recognised neighbours or,
+    if they were moved, between the nearest answers."""
+    places, is_code = _places(master, cells, found), master[index].is_code
+    answers = {j: place for j, place in places.items() if master[j].role is Role.ANSWER}
+    fitting = [i for i in _unclaimed(cells, found) if cells[i].is_code == is_code]
+    if is_code:  # a cell that completes an earlier answer has to stay ahead of that answer's tests
+        wanted = _wanted_by_answers(master[:index], cells, found)
+        fitting = [i for i in fitting if not wanted & code.defined(cells[i].source)]
+    return [i for marks in (places, answers) for i in fitting if _is_between(marks, index, i)][:1]
+
+
+def _is_between(places: dict[int, int], index: int, i: int) -> bool:
+    """Whether cell i stands between the nearest of these steps on either side of step `index`."""
+    above = max((j for j in places if j < index), default=-1)
+    below = min((j for j in places if j > index), default=-1)
+    return places.get(above, -1) < i < places.get(below, math.inf)
+
+
+def _wanted_by_answers(steps: list[Step], cells: Sequence[Cell], found: Found) -> set[str]:
+    """The names that these steps ask for, and those that their answers use but none defines."""
+    answers = [cells[i].source for j, step in enumerate(steps) if step.asks_for for i in found[j]]
+    given = [step.released for step in steps if step.role is Role.GIVEN and step.is_code]
+    lacking = set().union(*map(code.needed, answers))
+    lacking = lacking.difference(*map(code.defined, answers + given))
+    return lacking.union(*(step.asks_for for step in steps))
 
 
 def _doubts(assignment: Assignment, cells: Sequence[Cell], found: Found) -> list[str]:
@@ -128,12 +150,20 @@ def _doubts(assignment: Assignment, cells: Sequence[Cell], found: Found) -> list
 
 def _added_cells(master: list[Step], cells: Sequence[Cell], found: Found) -> dict[int, list[Step]]:
     """The student's own cells, by the step of the master that they follow (-1 for the top)."""
-    places = {index: _place(master[index], cells, copies) for index, copies in found.items()}
+    places = _places(master, cells, found)
     added: dict[int, list[Step]] = defaultdict(list)
     for i in _unclaimed(cells, found):
         if cells[i].source.strip():
             added[_anchor(master, places, i)].append(_added(cells[i]))
     return added
+
+
+def _places(master: list[Step], cells: Sequence[Cell], found: Found) -> dict[int, int]:
+    """Where the master's steps stand in the submission. A test or given cell that was moved past
+    an answer is left out, since it says nothing of where its neighbours belong."""
+    places = {j: _place(master[j], cells, copies) for j, copies in found.items() if copies}
+    answers = {j: place for j, place in places.items() if master[j].role is Role.ANSWER}
+    return answers | {j: place for j, place in places.items() if _is_between(answers, j, place)}
 
 
 def _place(step: Step, cells: Sequence[Cell], copies: list[int]) -> int:
@@ -147,11 +177,9 @@ def _anchor(master: list[Step], places: dict[int, int], i: int) -> int:
     end = min((j for j, place in answers.items() if place > i), default=len(master))
     anchor = max((j for j in answers if j < end), default=-1)
     for j in range(anchor + 1, end):
-        place, is_test = places.get(j), master[j].role is Role.TEST
-        if place is not None and place > i and (is_test or place < answers.get(end, 1e9)):
+        if places.get(j, -1) > i:
             break
-        is_given_code = master[j].role is Role.GIVEN and master[j].is_code
-        if is_given_code or (place is not None and place < i):
+        if j in places or (master[j].role is Role.GIVEN and master[j].is_code):
             anchor = j
     return anchor
 

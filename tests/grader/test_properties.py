@@ -14,7 +14,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
@@ -28,7 +28,7 @@ from autograder.notebook import Unreadable, parse_cells
 from autograder.rebuild import rebuild
 from patrec.commands.shared import PRELOAD
 from tests.grader import cases
-from tests.grader.course import as_bytes, solved, tiny_course, with_cell
+from tests.grader.course import as_bytes, position, solved, tiny_course, with_cell
 
 
 @pytest.fixture(scope="module")
@@ -97,8 +97,30 @@ def check_harmless(tiny, chosen):
 
 
 @given(edits)
+@example([(delete, 0, 0), (move, 6, 0), (drop_all_identity, 0, 0)])  # the last test on top
 def test_no_sequence_of_harmless_edits_changes_a_score(tiny, chosen):
     check_harmless(tiny, chosen)
+
+
+@pytest.mark.parametrize("is_anonymous", [False, True])
+@pytest.mark.parametrize("test", ["q_mean", "q_tallest"])
+@pytest.mark.parametrize("to", [0, 2, -2, None])
+def test_a_cell_that_completes_an_answer_stays_ahead_of_its_test(tiny, test, to, is_anonymous):
+    root, assignment = tiny
+    notebook = solved(root, mean="def mean_of(x):\n    return total(x) / 2", tallest="tallest = 0")
+    notebook = with_cell(notebook, "total = sum", after="mean")
+    notebook = with_cell(notebook, "tallest = 6", after="tallest")
+    taken = notebook.cells.pop(position(notebook, test))
+    if to is not None:
+        notebook.cells.insert(to, taken)
+    if is_anonymous:
+        drop_all_identity(notebook, 0, 0)
+    steps = rebuild(assignment, parse_cells(as_bytes(notebook))).steps
+    order = [step.name or step.source for step in steps if step.is_code]
+    assert order == [
+        "setup", "mean", "total = sum", "q_mean", "centre", "q_centre",
+        "tallest", "tallest = 6", "q_tallest", "figure",
+    ]  # fmt: skip
 
 
 @pytest.mark.slow

@@ -9,7 +9,10 @@ import pytest
 
 from autograder import master
 from autograder.assignment import Role
-from tests.homework.harness import assignment, catalogue, course, grade
+from autograder.notebook import parse_cells
+from autograder.rebuild import rebuild
+from tests.grader.course import as_bytes
+from tests.homework.harness import assignment, catalogue, course, grade, solved_afresh, submission
 from tests.homework.mutants import mutants
 
 HOMEWORKS = sorted(path.stem for path in Path(__file__).parent.glob("hw*.py"))
@@ -83,3 +86,15 @@ def test_mutants_lose_points(homework, sample):
         sep="\n",
     )
     assert len(survivors) <= 0.05 * len(wrong)
+
+
+@every_homework
+def test_every_answer_is_found_in_a_notebook_without_metadata(homework):
+    def answers(notebook):
+        return rebuild(assignment(homework), parse_cells(as_bytes(notebook))).answers
+
+    for notebook in (submission(homework, {}), solved_afresh(homework)):
+        expected = answers(notebook)
+        for number, cell in enumerate(notebook.cells):
+            cell.metadata, cell.id = {}, f"new{number}"
+        assert answers(notebook) == expected
