@@ -29,10 +29,14 @@ _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff
 _FIXED_NAMES = {*keyword.kwlist, *vars(builtins)}
 
 
+def _number(token: str) -> int:
+    # hash() would differ from run to run, and 0 is for what is ignored.
+    return 1 + zlib.crc32(token.encode(errors="replace"))
+
+
 @functools.lru_cache(maxsize=2**16)
 def _word(token: str) -> int:
-    # hash() would differ from run to run, and 0 is for what is ignored.
-    return 1 + zlib.crc32(token.casefold().encode(errors="replace"))
+    return _number(token.casefold())
 
 
 @functools.lru_cache(maxsize=2**16)
@@ -42,8 +46,8 @@ def _undisguised(token: str) -> int:
     if token.startswith(("#", '"""', "'''")):
         return 0
     if token[0] in "\"'":
-        return _word("'")
-    return _word("_" if token.isidentifier() and token not in _FIXED_NAMES else token)
+        return _number("'")
+    return _number("_" if token.isidentifier() and token not in _FIXED_NAMES else token)
 
 
 @dataclass(frozen=True)

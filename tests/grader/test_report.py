@@ -71,6 +71,11 @@ def test_copied_prose_is_found(words):
     assert pairs_in(work, kind=PROSE) == {frozenset(["s4", "copy"])}
 
 
+def test_letter_case_counts_in_code_but_not_in_prose():
+    assert CODE.fingerprints("x.T\n" * 40) != CODE.fingerprints("x.t\n" * 40)
+    assert PROSE.fingerprints("Mean " * 6) == PROSE.fingerprints("mean " * 6) != []
+
+
 def test_only_shared_lines_are_marked():
     copy = solution(0, disguise=1)
     copy[0] += "\nprint('mine')"
