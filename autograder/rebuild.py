@@ -108,7 +108,7 @@ def _find_by_position(
     """The first unclaimed cell of the right type between the step's recognised neighbours or,
     if they were moved, between the nearest answers."""
     places, is_code = _places(master, cells, found), master[index].is_code
-    answers = {j: place for j, place in places.items() if master[j].role is Role.ANSWER}
+    answers = _of_answers(master, places)
     fitting = [i for i in _unclaimed(cells, found) if cells[i].is_code == is_code]
     if is_code:  # a cell that completes an earlier answer has to stay ahead of that answer's tests
         wanted = _wanted_by_answers(master[:index], cells, found)
@@ -162,8 +162,12 @@ def _places(master: list[Step], cells: Sequence[Cell], found: Found) -> dict[int
     """Where the master's steps stand in the submission. A test or given cell that was moved past
     an answer is left out, since it says nothing of where its neighbours belong."""
     places = {j: _place(master[j], cells, copies) for j, copies in found.items() if copies}
-    answers = {j: place for j, place in places.items() if master[j].role is Role.ANSWER}
+    answers = _of_answers(master, places)
     return answers | {j: place for j, place in places.items() if _is_between(answers, j, place)}
+
+
+def _of_answers(master: list[Step], places: dict[int, int]) -> dict[int, int]:
+    return {j: place for j, place in places.items() if master[j].role is Role.ANSWER}
 
 
 def _place(step: Step, cells: Sequence[Cell], copies: list[int]) -> int:
@@ -173,7 +177,7 @@ def _place(step: Step, cells: Sequence[Cell], copies: list[int]) -> int:
 def _anchor(master: list[Step], places: dict[int, int], i: int) -> int:
     """Keep cell i between the answers that it stood between, and ahead of tests that it preceded,
     whichever given cells and tests were moved or deleted around it."""
-    answers = {j: place for j, place in places.items() if master[j].role is Role.ANSWER}
+    answers = _of_answers(master, places)
     end = min((j for j, place in answers.items() if place > i), default=len(master))
     anchor = max((j for j in answers if j < end), default=-1)
     for j in range(anchor + 1, end):
