@@ -54,6 +54,7 @@ class Kind:
                 continue
             if not any(map(hides_a_mistake, problem.parts)):
                 problem.kind, problem.title, problem.seed = self.name, self.title, seed
+                problem.section = problem.section or self.section
                 return problem
         raise RuntimeError(f"{self.name} found no suitable numbers in {MOST_TRIES} tries.")
 

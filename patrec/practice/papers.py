@@ -78,8 +78,9 @@ class Item:
         return self.kind.minutes * self.problem.judge(answers).share
 
     def where_taught(self) -> str:
-        address = f"{catalogue.lectures()[self.lecture].name}#{self.kind.section.replace(' ', '-')}"
-        return f"[Lecture {self.lecture}: {self.kind.section}]({address})"
+        section = self.problem.section
+        address = f"{catalogue.lectures()[self.lecture].name}#{section.replace(' ', '-')}"
+        return f"[Lecture {self.lecture}: {section}]({address})"
 
 
 @dataclass(repr=False)

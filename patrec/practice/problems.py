@@ -113,6 +113,7 @@ class Problem(Key, Shown):
     parts: Sequence[Part]
     steps: Sequence[str]  # the worked solution; an examiner gives marks for each step
     given: Mapping[str, Any] = field(default_factory=dict)  # the numbers in the text, by name
+    section: str = ""  # the heading that teaches it; by default, that of its kind
     kind: str = ""
     title: str = ""
     seed: int = 0

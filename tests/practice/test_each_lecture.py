@@ -55,6 +55,8 @@ def test_kinds_cover_every_box_and_name_their_sections(lecture):
     assert {box for kind in kinds if not kind.concept for box in kind.boxes} == set(boxes)
     headings = re.findall("^##+ (.*)", prose(lecture), re.MULTILINE)
     assert {kind.section for kind in kinds} <= set(headings)
+    cited = {kind.draw(seed).section for kind in kinds if kind.concept for seed in range(60)}
+    assert cited <= set(headings) - catalogue.optional_sections(lecture)
 
 
 @every_lecture

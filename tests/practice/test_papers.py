@@ -43,6 +43,14 @@ def test_marking_gives_points_for_parts_and_names_the_sections_to_reread():
     assert "(06_perceptron.ipynb#Learning-from-one-mistake-at-a-time)" in advice
 
 
+def test_a_question_on_a_concept_names_its_own_section():
+    papers = (practice.mixed_set(6, len(practice.kinds(6)) - 1, seed) for seed in range(12))
+    concepts = [item for paper in papers for item in paper.items if item.kind.concept]
+    cited = {item.problem.text.split()[2]: item.where_taught() for item in concepts}
+    assert cited["has"].endswith("#Where-it-fails)")  # The perceptron has run for ...
+    assert cited["stops"].endswith("#Learning-from-one-mistake-at-a-time)")
+
+
 def test_late_answers_are_counted_apart(monkeypatch):
     paper = practice.mock_exam(6, 30, seed=1)
     paper.answer(1, **paper[1].answer)

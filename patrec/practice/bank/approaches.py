@@ -11,8 +11,9 @@ from scipy import ndimage
 from patrec.arrays import Array, Vector
 from patrec.lectures import approaches
 from patrec.practice.bank.bayes_decision import CLASSES, shares, wins_clearly
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, kind, pick, require
-from patrec.practice.parts import choice, members, numbers
+from patrec.practice.parts import members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import factor, in_words, listed, num, table, total, vec
 
@@ -543,9 +544,8 @@ def normalised_difference_code(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "Which change to a picture never changes its normalised cross-correlation with a template?",
         "Doubling every pixel, and then adding 5.",
         "Subtracting the mean removes the 5, and dividing by the length removes the factor 2.",
@@ -554,8 +554,9 @@ SITUATIONS = [
             "Exchanging black and white.": "That changes the sign of the correlation.",
             "Turning it by 90°.": "Then its ink meets other pixels of the template.",
         },
+        section="Template matching",
     ),
-    (
+    Situation(
         "Which change to a shape never changes its chain code?",
         "Moving it.",
         "The code records only the directions of the steps, and not where they are.",
@@ -564,8 +565,9 @@ SITUATIONS = [
             "Turning it by 90°.": "Every step changes by 2.",
             "Removing one pixel from its edge.": "The walk must then go round the gap.",
         },
+        section="From a shape to a string",
     ),
-    (
+    Situation(
         "Circuit diagrams are made of a few clear parts, joined by known rules. "
         "We have no training samples. Which approach suits them best?",
         "The syntactic approach.",
@@ -576,7 +578,7 @@ SITUATIONS = [
             "The neural approach.": "A network needs many training samples.",
         },
     ),
-    (
+    Situation(
         "Every training picture of a zero has an empty centre. "
         "What follows for a training picture whose centre is empty?",
         "It may be a zero or another digit.",
@@ -588,8 +590,9 @@ SITUATIONS = [
             "Zero is its most probable digit.": "A more common digit could give more of the empty "
             "centres.",
         },
+        section="The statistical approach",
     ),
-    (
+    Situation(
         "A law says that at most 1% of healthy people may be called ill. "
         "We want to miss as few ill people as possible. Which criterion is this?",
         "Neyman–Pearson.",
@@ -599,8 +602,9 @@ SITUATIONS = [
             "Minimum risk.": "That needs a cost for each mistake.",
             "Minimax.": "That protects against unknown priors. It has no fixed limit.",
         },
+        section="Four meanings of best",
     ),
-    (
+    Situation(
         "We know the costs of the two mistakes. The priors change from day to day, "
         "and we want the worst day to be as good as possible. Which criterion is this?",
         "Minimax.",
@@ -610,8 +614,9 @@ SITUATIONS = [
             "Minimum risk.": "That needs the priors.",
             "Neyman–Pearson.": "That needs a limit on one error rate, and ignores the costs.",
         },
+        section="Four meanings of best",
     ),
-    (
+    Situation(
         "Which of these is *not* an assumption of Bayes decision theory?",
         "The classes do not overlap.",
         "The theory is made for classes that overlap. "
@@ -621,17 +626,12 @@ SITUATIONS = [
             "The priors are known.": "The theory does assume this.",
             "The density in each class is known.": "The theory does assume this.",
         },
+        section="Four meanings of best",
     ),
 ]
 
 
 @kind("Approaches and criteria", section="Which approach to use", minutes=2, concept=True)
 def approaches_and_criteria(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the right answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["For each option, ask what the method needs to know, and what it ignores."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "For each option, ask what the method needs to know, and what it ignores."
+    return situation_problem(rng, SITUATIONS, hint, asks="the right answer")

@@ -8,8 +8,9 @@ from scipy.special import ndtr
 
 from patrec.arrays import Matrix, Vector
 from patrec.lectures import bayes_decision as bayes
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import is_tidy, kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, factor, linear, listed, num, table, total
 
@@ -527,9 +528,8 @@ NORMALS = (
     r"Two normal classes have the same variance, and $\mu_1<\mu_2$. "
     r"We decide $\omega_1$ if $x<t$, with the best $t$."
 )
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         NORMALS + r" The aim is minimum error. What happens to $t$ if $P(\omega_1)$ rises?",
         "It rises.",
         r"$\theta=P(\omega_2)/P(\omega_1)$ falls, so the region of $\omega_1$ grows.",
@@ -538,8 +538,9 @@ SITUATIONS = [
             "It stays the same.": r"The priors change $\theta$, and so they change $t$.",
             "It moves to the midpoint of the means.": "The midpoint is best only for equal priors.",
         },
+        section="Two normal classes",
     ),
-    (
+    Situation(
         NORMALS
         + " The aim is minimum risk. What happens to $t$ if it becomes more costly to decide "
         r"$\omega_1$ wrongly?",
@@ -550,8 +551,9 @@ SITUATIONS = [
             "It stays the same.": r"The losses change $\theta$, and so they change $t$.",
             "It moves to the midpoint of the means.": r"That happens only if $\theta=1$.",
         },
+        section="The likelihood ratio again",
     ),
-    (
+    Situation(
         "We know the true priors and densities. We change from the minimum-error rule to the "
         "minimum-risk rule for some loss table. What is certain?",
         "The mean loss does not rise, and the error rate does not fall.",
@@ -563,7 +565,7 @@ SITUATIONS = [
             "Some decisions change.": "With the 0–1 loss, the two rules are the same.",
         },
     ),
-    (
+    Situation(
         "At a sample $x$, two classes have the same likelihood, which is not zero. "
         "What are the posteriors?",
         "They equal the priors.",
@@ -573,8 +575,9 @@ SITUATIONS = [
             "They equal the likelihoods.": "Likelihoods need not add up to 1.",
             "We cannot know without the losses.": "The posteriors do not depend on the losses.",
         },
+        section="Two special cases",
     ),
-    (
+    Situation(
         "With the true priors and densities, the Bayes error of a problem is 0.12. "
         "What could give a true error rate below 0.12, with no rejections?",
         "A new feature.",
@@ -587,8 +590,9 @@ SITUATIONS = [
             "Another loss table.": "That gives another rule on the same features, "
             "which cannot have fewer errors.",
         },
+        section="How often is the rule wrong?",
     ),
-    (
+    Situation(
         "There are four classes, and we use the 0–1 loss. A rejection costs 0.8. "
         "Which samples does the minimum-risk rule reject?",
         "None.",
@@ -601,8 +605,9 @@ SITUATIONS = [
             "*largest* posterior.",
             "All.": "A high cost makes rejection rare.",
         },
+        section="Choosing not to decide",
     ),
-    (
+    Situation(
         "We multiply every entry of the loss table by 10. What happens to the minimum-risk rule?",
         "It makes the same decisions.",
         "Every conditional risk is multiplied by 10, so the smallest one stays the smallest.",
@@ -613,6 +618,7 @@ SITUATIONS = [
             r"Its threshold $\theta$ is multiplied by 10.": "The 10 cancels in the formula for "
             r"$\theta$.",
         },
+        section="The likelihood ratio again",
     ),
 ]
 
@@ -624,11 +630,5 @@ SITUATIONS = [
     concept=True,
 )
 def bayes_decision_reasoning(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the right answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Write down the posteriors, or the conditional risks. What do they depend on?"],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Write down the posteriors, or the conditional risks. What do they depend on?"
+    return situation_problem(rng, SITUATIONS, hint, asks="the right answer")

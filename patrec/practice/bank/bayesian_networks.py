@@ -8,8 +8,9 @@ from numpy.random import Generator
 
 from patrec.lectures import bayesian_networks as lecture
 from patrec.lectures.bayesian_networks import Graph, Network, State
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import kind, pick, require
-from patrec.practice.parts import choice, members, numbers
+from patrec.practice.parts import members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, num, table, total
 
@@ -352,9 +353,8 @@ def tables_from_counts(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "In a network of {n} nodes, $X$ and $Y$ are not d-separated. What do we know?",
         "They may be dependent, but the tables decide.",
         "An open path allows a dependence. Special numbers in the tables can still remove it.",
@@ -363,8 +363,9 @@ SITUATIONS = [
             "One of them causes the other.": "They may only have a common cause.",
             "An arrow joins them.": "An open path may pass through other nodes.",
         },
+        section="Reading independence from the graph",
     ),
-    (
+    Situation(
         "We eliminate {n} hidden nodes again, in another order. What can change?",
         "The sizes of the factors, but not the posterior.",
         "Every order computes the same sum. Only the tables made along the way differ.",
@@ -373,8 +374,9 @@ SITUATIONS = [
             "Nothing at all.": "A bad order can join many nodes in one factor.",
             "Which nodes are d-separated.": "That depends only on the graph and the evidence.",
         },
+        section="Variable elimination",
     ),
-    (
+    Situation(
         (
             "A yes-or-no node has {n} free parameters. We give it one more parent, which has three "
             "values. What happens to this number?"
@@ -386,8 +388,9 @@ SITUATIONS = [
             "It is multiplied by 2.": "We use $r-1$ for the node itself, but $r$ for a parent.",
             "It stays the same.": "The new parent appears in this node's table.",
         },
+        section="A product of small tables",
     ),
-    (
+    Situation(
         (
             "A network classifies samples with {n} features. In one new sample, a feature is"
             " missing. How do we get the exact posterior of the class?"
@@ -399,17 +402,12 @@ SITUATIONS = [
             "Give the feature the value 0.": "Zero is a value, and would count as evidence.",
             "Use the prior of the class.": "That wastes the features that we do have.",
         },
+        section="Answering a question by enumeration",
     ),
 ]
 
 
 @kind("What a network shows", section="Where it fails", minutes=2, concept=True)
 def network_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the true statement", right, wrong, rng)
-    return Problem(
-        text=text.replace("{n}", str(pick(rng, [6, 8, 12]))),
-        parts=[part],
-        hints=["Ask what depends on the graph alone, and what depends on the tables."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Ask what depends on the graph alone, and what depends on the tables."
+    return situation_problem(rng, SITUATIONS, hint, asks="the true statement", n=[6, 8, 12])

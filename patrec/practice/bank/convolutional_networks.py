@@ -5,8 +5,9 @@ from numpy.random import Generator
 
 from patrec.arrays import Matrix
 from patrec.lectures import convolutional_networks as lecture
+from patrec.practice.concepts import statement_problem
 from patrec.practice.drawing import kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import factor, listed, mat, table, total
 
@@ -259,12 +260,6 @@ FALSE = {
 
 @kind("What convolution does", section="Summary", minutes=2, concept=True)
 def convolution_facts(rng: Generator) -> Problem:
-    right = pick(rng, list(TRUE))
-    wrong = dict(list(FALSE.items())[i] for i in rng.permutation(len(FALSE))[:3])
-    part = choice("choice", "the true statement", right, wrong, rng)
-    return Problem(
-        text="Which statement about convolutional networks is true?",
-        parts=[part],
-        hints=["Remember that all the positions in a feature map share one kernel and one bias."],
-        steps=[f"The answer is **{part.answer}**. {TRUE[right]}"],
-    )
+    text = "Which statement about convolutional networks is true?"
+    hint = "Remember that all the positions in a feature map share one kernel and one bias."
+    return statement_problem(rng, text, TRUE, FALSE, hint)

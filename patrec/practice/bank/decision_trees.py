@@ -9,8 +9,9 @@ from numpy.random import Generator
 from patrec.arrays import Indices, Matrix, Vector
 from patrec.lectures import decision_trees as trees
 from patrec.lectures.decision_trees import Node, Question, counts_by_value, entropy, gini
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import kind, pick, require
-from patrec.practice.parts import choice, members, numbers
+from patrec.practice.parts import members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, listed, num, table
 
@@ -551,9 +552,8 @@ def reduced_error_pruning(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         (
             "A table of {n} patients has a categorical column with a different number for each "
             "patient. What is the information gain of this column?"
@@ -565,8 +565,9 @@ SITUATIONS = [
             "It is the logarithm of the number of patients.": "That is the split information.",
             "It is negative.": "A gain is never negative.",
         },
+        section="The gain ratio",
     ),
-    (
+    Situation(
         "A tree is grown on {n} samples, and then pruned. What is certain?",
         "Its training error does not fall.",
         "A split never adds training errors, so removing a split never removes any.",
@@ -575,8 +576,9 @@ SITUATIONS = [
             "Its training error stays the same.": "A new leaf may hold samples of both classes.",
             "It asks a better question at the root.": "Pruning only removes questions.",
         },
+        section="Pruning",
     ),
-    (
+    Situation(
         (
             "We replace a positive feature by its logarithm in all {n} training samples, and grow"
             " the tree again. What happens?"
@@ -588,8 +590,9 @@ SITUATIONS = [
             "The boundary becomes curved.": "Every cut is still parallel to an axis.",
             "The thresholds stay the same.": "They are now midpoints between logarithms.",
         },
+        section="Continuous features",
     ),
-    (
+    Situation(
         (
             "The class is the XOR of two features, and each of the four cases occurs {n} times. We "
             "stop growing the tree when no question has a positive gain. What do we get?"
@@ -607,11 +610,5 @@ SITUATIONS = [
 
 @kind("What a tree can do", section="Where it fails", minutes=2, concept=True)
 def tree_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the true statement", right, wrong, rng)
-    return Problem(
-        text=text.replace("{n}", str(pick(rng, [50, 100, 200]))),
-        parts=[part],
-        hints=["A tree sees only the class counts in the groups that one question makes."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "A tree sees only the class counts in the groups that one question makes."
+    return situation_problem(rng, SITUATIONS, hint, asks="the true statement", n=[50, 100, 200])

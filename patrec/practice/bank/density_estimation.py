@@ -6,8 +6,9 @@ from numpy.random import Generator
 from patrec.arrays import Vector
 from patrec.lectures import density_estimation as lecture
 from patrec.lectures.nearest_neighbours import squared_distances
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, listed, num, points, table, total, vec
 
@@ -394,9 +395,8 @@ def parzen_decision(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         (
             "A Parzen estimate with a wide window is too low at a peak. We collect 100 times more"
             " samples, and keep $h$. What happens?"
@@ -408,8 +408,9 @@ SITUATIONS = [
             "The bias falls, but the variance stays.": "It is the other way round.",
             "The estimate becomes 100 times higher.": "We divide by $n$, so the area stays 1.",
         },
+        section="Choosing the width",
     ),
-    (
+    Situation(
         "Which estimate does not have the integral 1?",
         "The $k$-nearest-neighbour estimate.",
         r"Far from the data it falls only like $1/\lvert x\rvert$, so its integral is infinite.",
@@ -418,8 +419,9 @@ SITUATIONS = [
             "The Parzen estimate with a box.": "Each sample adds a box of area $1/n$.",
             "The Parzen estimate with a Gaussian window.": "It is an average of densities.",
         },
+        section="The nearest-neighbour estimate",
     ),
-    (
+    Situation(
         (
             "We use $k$ neighbours among $n$ samples. For which choice does the estimate tend to"
             " the true density as $n$ grows?"
@@ -431,8 +433,9 @@ SITUATIONS = [
             "$k=10$.": "With a fixed count, the variance does not tend to 0.",
             "$k=n/2$.": "The region always holds half of the samples, so it does not become small.",
         },
+        section="Counting in a small region",
     ),
-    (
+    Situation(
         (
             "We choose the width of a Gaussian window to maximise the likelihood of the same"
             " samples that make the estimate. What do we get?"
@@ -449,8 +452,9 @@ SITUATIONS = [
             "The width of the rule of thumb.": "That rule comes from assuming a normal density.",
             "A width that grows without limit.": "A very wide window is low everywhere.",
         },
+        section="Choosing the width",
     ),
-    (
+    Situation(
         r"A Parzen estimate gives $\hat p(x)=2.5$. What follows?",
         "This is possible, because only the area under a density must be 1.",
         "A density is probability per unit of length. Over a short interval it can be above 1.",
@@ -463,8 +467,9 @@ SITUATIONS = [
             ),
             "The window holds 2.5 samples on average.": "The count has been divided by $nV$.",
         },
+        section="Parzen windows",
     ),
-    (
+    Situation(
         (
             "Samples fill a cube of side 1 evenly, with 100 features. How long is the side of a"
             " smaller cube that holds 1% of them?"
@@ -487,11 +492,5 @@ SITUATIONS = [
 
 @kind("What a density estimate promises", section="Where it fails", minutes=2, concept=True)
 def density_estimation_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=[r"Start from $\hat p=k/(nV)$, and ask what happens to $k$ and to $V$."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = r"Start from $\hat p=k/(nV)$, and ask what happens to $k$ and to $V$."
+    return situation_problem(rng, SITUATIONS, hint)

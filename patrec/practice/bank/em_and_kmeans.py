@@ -9,8 +9,9 @@ from patrec.arrays import Indices, Matrix, Vector
 from patrec.lectures import em_and_kmeans as lecture
 from patrec.lectures.gaussian_mixtures import fit_mixture
 from patrec.practice.bank.gaussian_mixtures import NORMAL, on_a_line, weighted_sum, written
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, is_tidy, kind, pick, require
-from patrec.practice.parts import choice, groups, numbers
+from patrec.practice.parts import groups, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, listed, num, table, total, vec
 
@@ -411,9 +412,8 @@ def isodata_round(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "K-means has stopped, because no centre moved. What is certain?",
         "Each centre is the mean of the samples that are nearest to it.",
         "That is why neither step changes anything. Another start may still give a smaller $J$.",
@@ -422,8 +422,9 @@ SITUATIONS = [
             "The clusters have equal sizes.": "Nothing in $J$ asks for equal sizes.",
             "Every start gives these clusters.": "The result depends on the start.",
         },
+        section="K-means",
     ),
-    (
+    Situation(
         "The best $J$ with six clusters is smaller than the best $J$ with five. What follows?",
         "Nothing yet: we must see whether the fall is large.",
         "Another centre lowers the best $J$, until it is zero. So we look for a bend in the curve.",
@@ -437,7 +438,7 @@ SITUATIONS = [
             ),
         },
     ),
-    (
+    Situation(
         (
             "In your EM program, with no regularisation, the log-likelihood falls from $-310$ to"
             " $-325$ in one round. Why?"
@@ -451,8 +452,9 @@ SITUATIONS = [
                 "The likelihood never falls, for any number of components."
             ),
         },
+        section="The EM algorithm",
     ),
-    (
+    Situation(
         "When does EM for a Gaussian mixture become K-means?",
         r"With equal weights, every covariance $\sigma^2I$, and $\sigma\to0$.",
         "The nearest mean then takes the whole sample, and each weighted mean is an ordinary mean.",
@@ -463,8 +465,9 @@ SITUATIONS = [
             "With very many samples.": "Samples between two components are still shared.",
             "After very many rounds.": "Overlapping components share samples to the end.",
         },
+        section="K-means is a limit of EM",
     ),
-    (
+    Situation(
         (
             "The samples form two rings, one inside the other. How can K-means with two centres"
             " separate them?"
@@ -477,7 +480,7 @@ SITUATIONS = [
             "By standardising both features.": "One ring is still inside the other.",
         },
     ),
-    (
+    Situation(
         (
             "We add one very distant outlier, as the last sample. What does the max–min distance"
             " method do?"
@@ -496,17 +499,12 @@ SITUATIONS = [
                 "The farthest sample becomes a centre."
             ),
         },
+        section="Choosing the starting centres",
     ),
 ]
 
 
 @kind("What K-means and EM promise", section="Where it fails", minutes=2, concept=True)
 def k_means_and_em_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Think of what each step of the method does, and of what it can never make worse."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Think of what each step of the method does, and of what it can never make worse."
+    return situation_problem(rng, SITUATIONS, hint)

@@ -19,8 +19,9 @@ from patrec.practice.bank.decision_trees import (
     gini_working,
     has_a_clear_winner,
 )
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import kind, pick, require
-from patrec.practice.parts import choice, members, numbers
+from patrec.practice.parts import members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, listed, num, table, total
 
@@ -526,9 +527,8 @@ def samme_round(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         (
             "A deep tree fits its {n} training samples, but does badly on new ones. It changes a"
             " lot when we change a few samples. What is most likely to help?"
@@ -540,8 +540,9 @@ SITUATIONS = [
             "A vote of many copies of this tree.": "Copies all make the same mistakes.",
             "AdaBoost with this tree.": "With no training error, AdaBoost stops after one round.",
         },
+        section="Bagging",
     ),
-    (
+    Situation(
         (
             "A stump does badly on both its {n} training samples and new ones, because the boundary"
             " is curved. What is most likely to help?"
@@ -554,7 +555,7 @@ SITUATIONS = [
             "Cross-validation.": "That measures the error, but does not lower it.",
         },
     ),
-    (
+    Situation(
         (
             "AdaBoost has just changed the weights of {n} samples of two classes. What is the error"
             " of the last member on the new weights?"
@@ -566,8 +567,9 @@ SITUATIONS = [
             "Smaller than before.": "The wrong samples gain weight, and do not lose it.",
             "Zero.": "The member has not changed, so it is wrong on the same samples.",
         },
+        section="Boosting",
     ),
-    (
+    Situation(
         (
             "We draw a bootstrap sample from {n} different samples. About what fraction of them is "
             "never drawn?"
@@ -579,17 +581,12 @@ SITUATIONS = [
             "0%.": "We draw with replacement, so some samples repeat and others are missed.",
             "50%.": "Compute the probability that all $n$ draws miss one sample.",
         },
+        section="The bootstrap",
     ),
 ]
 
 
 @kind("Bagging or boosting?", section="Where it fails", minutes=2, concept=True)
 def ensemble_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    return Problem(
-        text=text.replace("{n}", str(pick(rng, [200, 500, 1000]))),
-        parts=[part],
-        hints=["Think of how each method makes the training sets of its members."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Think of how each method makes the training sets of its members."
+    return situation_problem(rng, SITUATIONS, hint, n=[200, 500, 1000])

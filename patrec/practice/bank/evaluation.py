@@ -6,8 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from patrec.lectures import evaluation
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import is_tidy, kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, listed, num, table, total
 
@@ -412,9 +413,8 @@ def smallest_vc_bound(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         (
             "A family cannot shatter one particular set of {n} points. What do we know about its VC"
             " dimension?"
@@ -428,8 +428,9 @@ SITUATIONS = [
             "It equals this number.": "For that, some set of this size must be shattered.",
             "It is larger than this number.": "For that, a larger set must be shattered.",
         },
+        section="The VC dimension",
     ),
-    (
+    Situation(
         (
             "We test a fixed classifier again, with the same positives but {n} times as many "
             "negatives. What do we expect?"
@@ -441,8 +442,9 @@ SITUATIONS = [
             "The precision stays the same, and the recall falls.": "Recall uses only positives.",
             "Both fall.": "Recall uses only the positives, and they have not changed.",
         },
+        section="The precision–recall curve",
     ),
-    (
+    Situation(
         (
             "A very flexible classifier has a low training error and a high test error. We collect "
             "{n} times as many training samples. Which part of its error should fall most?"
@@ -454,8 +456,9 @@ SITUATIONS = [
             "The noise.": "The noise comes from the overlap of the classes, and does not change.",
             "None of them.": "With more samples, the result depends less on the training set.",
         },
+        section="Bias, variance and noise",
     ),
-    (
+    Situation(
         "We replace each probability $p$ of a calibrated classifier by $p^{n}$. What happens?",
         "The precision–recall curve stays the same, but the calibration is lost.",
         "The order of the scores is the same, but their values are now too small.",
@@ -464,8 +467,9 @@ SITUATIONS = [
             "The average precision falls.": "It depends only on the order of the scores.",
             "The Brier score improves.": "The values have moved away from the true fractions.",
         },
+        section="Can we trust the probabilities?",
     ),
-    (
+    Situation(
         (
             "We make a test set {n} times as large, with new independent samples. What happens to"
             " the interval for the error rate?"
@@ -477,17 +481,12 @@ SITUATIONS = [
             "Its width stays the same.": "More samples give a more exact estimate.",
             "It moves towards zero.": "Test samples do not improve the classifier.",
         },
+        section="An interval for the error rate",
     ),
 ]
 
 
 @kind("What an evaluation shows", section="Where it fails", minutes=2, concept=True)
 def evaluation_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the true statement", right, wrong, rng)
-    return Problem(
-        text=text.replace("{n}", str(pick(rng, [3, 4, 5]))),
-        parts=[part],
-        hints=["Go back to the definition, and ask which quantities appear in it."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Go back to the definition, and ask which quantities appear in it."
+    return situation_problem(rng, SITUATIONS, hint, asks="the true statement", n=[3, 4, 5])

@@ -7,8 +7,9 @@ from numpy.random import Generator
 
 from patrec.arrays import Matrix, Vector
 from patrec.lectures import feature_extraction as lecture
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, kind, pick, require
-from patrec.practice.parts import Part, choice, direction, numbers
+from patrec.practice.parts import Part, direction, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import in_words, linear, listed, mat, num, points, table, total, vec
 
@@ -536,9 +537,8 @@ def pca_with_few_samples(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         (
             "The first principal component has 99% of the variance. What do we know about"
             " classifying with it alone?"
@@ -557,7 +557,7 @@ SITUATIONS = [
             ),
         },
     ),
-    (
+    Situation(
         (
             "Four classes have 20 features and many samples. At most how many eigenvalues of"
             " $S_w^{-1}S_b$ are above zero?"
@@ -569,8 +569,9 @@ SITUATIONS = [
             "Four.": "Two means differ in only one direction, and not in two.",
             "Twenty.": "PCA can give 20 directions. Here $S_b$ comes from only four means.",
         },
+        section="Fisher's criterion for many classes",
     ),
-    (
+    Situation(
         "We add 100 to every feature of every sample. Which directions may change?",
         "Those of the K-L transform with the autocorrelation matrix.",
         (
@@ -582,8 +583,9 @@ SITUATIONS = [
             "Those of Fisher's method.": "$S_w$ and $S_b$ use only differences from means.",
             "None of these.": "One of these methods does not subtract a mean.",
         },
+        section="The K-L transform",
     ),
-    (
+    Situation(
         (
             "Two features have about the same variance. We change one of them from metres to"
             " millimetres, and run PCA. What happens?"
@@ -600,7 +602,7 @@ SITUATIONS = [
             ),
         },
     ),
-    (
+    Situation(
         "What is always true of two principal components, on the samples that gave them?",
         "They are uncorrelated.",
         r"Their covariance is $v_i^\top Cv_j=\lambda_jv_i^\top v_j=0$.",
@@ -614,8 +616,9 @@ SITUATIONS = [
                 "That is selection. A component mixes the features."
             ),
         },
+        section="How much is lost",
     ),
-    (
+    Situation(
         (
             "With 60 samples and 50 features, Fisher's two directions separate three classes"
             " perfectly on the training set. What follows?"
@@ -636,11 +639,5 @@ SITUATIONS = [
 
 @kind("What extracted features promise", section="Where it fails", minutes=2, concept=True)
 def feature_extraction_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Ask which matrix the method uses, and what goes into that matrix."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Ask which matrix the method uses, and what goes into that matrix."
+    return situation_problem(rng, SITUATIONS, hint)

@@ -9,8 +9,9 @@ from patrec.arrays import Matrix, Vector
 from patrec.lectures import feature_selection as lecture
 from patrec.lectures.decision_trees import entropy
 from patrec.lectures.feature_selection import Criterion, Subset
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, is_tidy, kind, pick, require
-from patrec.practice.parts import choice, members, numbers
+from patrec.practice.parts import members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import (
     decimal,
@@ -739,9 +740,8 @@ def annealing_walk(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         (
             "A study has 50 patients and 2,000 features. It selects ten features from all the"
             " patients. Cross-validation with these ten then gives 90%. What can we say?"
@@ -763,7 +763,7 @@ SITUATIONS = [
             ),
         },
     ),
-    (
+    Situation(
         (
             "We score each subset by the validation accuracy of 5-NN, and search by branch and"
             " bound. What is true?"
@@ -781,7 +781,7 @@ SITUATIONS = [
             "This is an embedded method.": "5-NN does not select features while it trains.",
         },
     ),
-    (
+    Situation(
         (
             "Two normal classes have the same mean, but very different covariances. Which criterion"
             " shows that they differ?"
@@ -795,8 +795,9 @@ SITUATIONS = [
             ),
             "None of these.": "One of them compares the whole densities.",
         },
+        section="Separability by distribution",
     ),
-    (
+    Situation(
         "Alone, feature 3 has the lowest score of all the features. What follows?",
         "It may still belong to the best pair.",
         "A feature that is useless alone can show the noise in another feature.",
@@ -809,8 +810,9 @@ SITUATIONS = [
                 "It is not added first, but it may be added second."
             ),
         },
+        section="Searching step by step",
     ),
-    (
+    Situation(
         (
             r"We change one feature from centimetres to millimetres. What happens to"
             r" $J_1=\operatorname{tr}S_b/\operatorname{tr}S_w$ and"
@@ -826,8 +828,9 @@ SITUATIONS = [
             "$J_2$ may change, and $J_1$ does not.": "It is the other way round.",
             "Both grow 100 times.": "$S_w$ changes as well as $S_b$.",
         },
+        section="Separability by distance",
     ),
-    (
+    Situation(
         r"Why does the penalty $\lambda\sum_j\lvert w_j\rvert$ select features?",
         r"A weight becomes exactly 0 when its $\lvert\rho\rvert$ is at most $\lambda$.",
         r"Soft thresholding moves $\rho$ towards 0 by $\lambda$, and stops at 0.",
@@ -842,17 +845,12 @@ SITUATIONS = [
                 "After standardising, all the variances are equal."
             ),
         },
+        section="Embedded selection and the lasso",
     ),
 ]
 
 
 @kind("What a selection of features shows", section="Where it fails", minutes=2, concept=True)
 def feature_selection_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Ask what the criterion measures, and which samples and subsets it has seen."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Ask what the criterion measures, and which samples and subsets it has seen."
+    return situation_problem(rng, SITUATIONS, hint)

@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from patrec.arrays import Matrix, Vector
 from patrec.lectures import fisher
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.covariances import (
     covariance,
     determinant,
@@ -17,7 +18,7 @@ from patrec.practice.covariances import (
     wrong_inverses,
 )
 from patrec.practice.drawing import is_tidy, kind, pick, require
-from patrec.practice.parts import choice, direction, numbers
+from patrec.practice.parts import direction, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import factor, linear, listed, mat, num, total, vec
 
@@ -401,9 +402,8 @@ def singular_scatter_direction(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "We multiply the direction $w$ by 3. What happens to Fisher's criterion $J(w)$?",
         "It stays the same.",
         "The squared gap and the scatter both become 9 times as large.",
@@ -412,8 +412,9 @@ SITUATIONS = [
             "It becomes 9 times as large.": "The squared gap does, but so does the scatter.",
             "It is divided by 9.": "The scatter grows, but so does the squared gap.",
         },
+        section="What makes a direction good",
     ),
-    (
+    Situation(
         (
             "Two classes have the same mean, but very different covariances. "
             "What does Fisher's criterion show?"
@@ -434,8 +435,9 @@ SITUATIONS = [
                 "The gap between the means is zero there too."
             ),
         },
+        section="Where it fails",
     ),
-    (
+    Situation(
         (
             "Two classes have 10 samples each, with 30 features. "
             "What is certain about the within-class scatter $S_w$?"
@@ -451,8 +453,9 @@ SITUATIONS = [
                 "Too few samples also make it singular."
             ),
         },
+        section="When the scatter matrix has no inverse",
     ),
-    (
+    Situation(
         (
             "We change one feature from metres to centimetres, in all samples, "
             "and train Fisher's rule again. The matrix $S_w$ has an inverse. What happens?"
@@ -471,7 +474,7 @@ SITUATIONS = [
             ),
         },
     ),
-    (
+    Situation(
         r"Class $\omega_1$ has five times as many training samples as $\omega_2$. "
         "Where is the prior-corrected threshold, compared with the midpoint?",
         r"It is moved in the direction from $\tilde m_1$ to $\tilde m_2$.",
@@ -483,8 +486,9 @@ SITUATIONS = [
             "It is at the midpoint.": "That is true only if $n_1=n_2$.",
             "It is at the mean of all the projections.": "That is the size-weighted threshold.",
         },
+        section="Choosing the threshold",
     ),
-    (
+    Situation(
         "Which condition makes Fisher's direction parallel to $m_1-m_2$, whatever the means are?",
         "$S_w$ is a multiple of the identity matrix.",
         "Then $S_w^{-1}$ changes only the length of $m_1-m_2$.",
@@ -500,7 +504,7 @@ SITUATIONS = [
             ),
         },
     ),
-    (
+    Situation(
         (
             "A straight line can separate two classes of training samples. "
             "What do we know about Fisher's rule on these samples?"
@@ -518,19 +522,12 @@ SITUATIONS = [
                 "$S_w$ depends on the spread within each class, and not on the gap."
             ),
         },
+        section="Where it fails",
     ),
 ]
 
 
 @kind("What Fisher's rule can and cannot do", section="The best direction", minutes=2, concept=True)
 def fisher_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the right answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=[
-            r"Write down $J(w)$, $w^*=S_w^{-1}(m_1-m_2)$ and the thresholds. What does each use?"
-        ],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = r"Write down $J(w)$, $w^*=S_w^{-1}(m_1-m_2)$ and the thresholds. What does each use?"
+    return situation_problem(rng, SITUATIONS, hint, asks="the right answer")

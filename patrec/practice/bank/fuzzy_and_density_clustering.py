@@ -9,8 +9,9 @@ from patrec.arrays import Matrix, Vector
 from patrec.lectures import fuzzy_and_density_clustering as lecture
 from patrec.lectures.em_and_kmeans import distance_table
 from patrec.practice.bank.em_and_kmeans import CLUSTERS, clusters_of, named, sets
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, kind, pick, require
-from patrec.practice.parts import choice, groups, members, numbers
+from patrec.practice.parts import groups, members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, listed, num, points, table, total, vec
 
@@ -361,9 +362,8 @@ def matched_accuracy_of_clusters(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "With two clusters, FCM gives a sample the memberships 0.5 and 0.5. What do we know?",
         "It is equally far from the two centres.",
         (
@@ -378,7 +378,7 @@ SITUATIONS = [
             "The clusters have equal sizes.": "Memberships use only the distances to the centres.",
         },
     ),
-    (
+    Situation(
         (
             "On data with many features, all the centres of FCM end at the same point. What should"
             " we try?"
@@ -391,7 +391,7 @@ SITUATIONS = [
             "A start with all memberships equal.": "That puts every centre at the mean at once.",
         },
     ),
-    (
+    Situation(
         r"We run DBSCAN again with a larger $\varepsilon$, and the same MinPts. What is certain?",
         "Every core point is still a core point.",
         "A larger neighbourhood holds all the samples that the smaller one held.",
@@ -402,8 +402,9 @@ SITUATIONS = [
             "There is more noise.": "A sample that was in a cluster is still in one.",
             "Every border point is still a border point.": "It may become a core point.",
         },
+        section="Clusters as dense regions",
     ),
-    (
+    Situation(
         (
             "We run DBSCAN again, with the samples in another order. Apart from the cluster"
             " numbers, what can change?"
@@ -415,8 +416,9 @@ SITUATIONS = [
             "Which samples are noise.": "That depends only on the distances.",
             "The number of clusters.": "The core points join in the same groups in any order.",
         },
+        section="Clusters as dense regions",
     ),
-    (
+    Situation(
         "We have no class labels. Which score can we *not* compute?",
         "The matched accuracy.",
         "It is an external index: it compares the clusters with known classes.",
@@ -425,8 +427,9 @@ SITUATIONS = [
             "The partition coefficient.": "It needs only the memberships.",
             "The sum of squared errors.": "It needs only the samples and their centres.",
         },
+        section="Scoring a clustering",
     ),
-    (
+    Situation(
         (
             "The samples form two dense, curved bands, with a few outliers around them. Which"
             " method suits them best?"
@@ -442,17 +445,12 @@ SITUATIONS = [
             ),
             "A mixture of two Gaussians.": "A Gaussian is an ellipse, which cannot follow a curve.",
         },
+        section="Clusters as dense regions",
     ),
 ]
 
 
 @kind("How FCM and DBSCAN behave", section="Where it fails", minutes=2, concept=True)
 def fcm_and_dbscan_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Ask what each method or score is computed from, and what it never looks at."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Ask what each method or score is computed from, and what it never looks at."
+    return situation_problem(rng, SITUATIONS, hint)

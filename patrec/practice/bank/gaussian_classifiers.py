@@ -8,6 +8,7 @@ from patrec.lectures import gaussian_classifiers as gaussian
 from patrec.lectures.fisher import scatter
 from patrec.lectures.normal_discriminants import squared_mahalanobis
 from patrec.lectures.parameter_estimation import pooled_covariance
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.covariances import (
     adjugate,
     determinant,
@@ -19,7 +20,7 @@ from patrec.practice.covariances import (
     wrong_inverses,
 )
 from patrec.practice.drawing import is_tidy, kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, listed, mat, num, table, total, vec
 
@@ -442,9 +443,8 @@ def shrinkage_in_ranges(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         r"Which rule is RDA with $\lambda=1$ and $\gamma=0$?",
         "LDA.",
         "Every class gets the pooled covariance, and it is not shrunk.",
@@ -456,7 +456,7 @@ SITUATIONS = [
             ),
         },
     ),
-    (
+    Situation(
         (
             "Two classes really have different covariances. Yet with a small training set, LDA"
             " makes fewer test errors than QDA. Why?"
@@ -472,8 +472,9 @@ SITUATIONS = [
                 "With enough samples from these classes, QDA is better."
             ),
         },
+        section="Bias and variance",
     ),
-    (
+    Situation(
         (
             "One feature is constant within each class, but differs between the classes. The other"
             " features vary. What gives every covariance an inverse?"
@@ -488,7 +489,7 @@ SITUATIONS = [
             "Dividing each feature by its range.": "A variance of zero stays zero.",
         },
     ),
-    (
+    Situation(
         r"How should we choose $\lambda$ and $\gamma$?",
         "By cross-validation on the training set.",
         (
@@ -506,8 +507,9 @@ SITUATIONS = [
                 "That also gives the largest bias."
             ),
         },
+        section="Choosing the two weights",
     ),
-    (
+    Situation(
         (
             "We change one feature from metres to millimetres, and train again. Which rule can"
             " change its decisions?"
@@ -522,8 +524,9 @@ SITUATIONS = [
             ),
             "RDA in ranges.": "The range changes by the same factor as the feature.",
         },
+        section="Features with different units",
     ),
-    (
+    Situation(
         (
             "A class has 50 features, and all its true eigenvalues are 1. We estimate its"
             " covariance from 55 samples. What do we expect?"
@@ -542,6 +545,7 @@ SITUATIONS = [
                 "Their average is about right. The largest are too large."
             ),
         },
+        section="An inverse is not enough",
     ),
 ]
 
@@ -553,11 +557,5 @@ SITUATIONS = [
     concept=True,
 )
 def gaussian_classifier_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the right answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Which covariance does each rule use? From how many samples is it estimated?"],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Which covariance does each rule use? From how many samples is it estimated?"
+    return situation_problem(rng, SITUATIONS, hint, asks="the right answer")

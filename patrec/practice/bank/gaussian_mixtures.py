@@ -5,8 +5,9 @@ from numpy.random import Generator
 
 from patrec.arrays import Vector
 from patrec.lectures import gaussian_mixtures as mixtures
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import is_tidy, kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import (
     decimal,
@@ -271,9 +272,8 @@ def mixture_from_counts(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "A sample has the responsibilities 0.7 and 0.3. What does the model say about it?",
         "One component made it, and that was component 1 with probability 0.7.",
         "A responsibility is the posterior probability of the hidden component.",
@@ -288,8 +288,9 @@ SITUATIONS = [
                 "A responsibility is a share of the density, and not a density."
             ),
         },
+        section="Responsibilities",
     ),
-    (
+    Situation(
         "A fitted mixture has a huge likelihood. One of its variances is almost zero. Why?",
         "That component sits on one sample, or on a few equal samples.",
         r"The density at the mean grows without limit as $\sigma\to0$. Such a fit is useless.",
@@ -303,7 +304,7 @@ SITUATIONS = [
             "The mixture has too few components.": "More components make this more likely.",
         },
     ),
-    (
+    Situation(
         "We exchange the weights, means and variances of components 1 and 2. What changes?",
         "Only the numbers of the clusters.",
         "The density is a sum, and the order of its terms does not matter.",
@@ -315,7 +316,7 @@ SITUATIONS = [
             ),
         },
     ),
-    (
+    Situation(
         "A density has only one peak. Can it be a mixture of two different Gaussians?",
         "Yes, for example when their means are close.",
         (
@@ -327,8 +328,9 @@ SITUATIONS = [
             "Only if one weight is zero.": "Two close components of equal weight give one peak.",
             "Only if the two means are equal.": "The means may differ a little.",
         },
+        section="Several Gaussians",
     ),
-    (
+    Situation(
         "Without labels, why is there no closed-form solution for the means of a mixture?",
         "Each mean depends on the responsibilities, and they depend on the means.",
         "Setting the derivative to zero gives an equation with the unknown mean on both sides.",
@@ -340,7 +342,7 @@ SITUATIONS = [
             "There are too few samples.": "More samples give an equation of the same form.",
         },
     ),
-    (
+    Situation(
         (
             "Two components have equal weights. Component 2 has the larger mean and the larger "
             "variance. Which one takes a sample very far to the left of both means?"
@@ -352,17 +354,12 @@ SITUATIONS = [
             "Each takes one half.": "Both densities are tiny, but their ratio is far from 1.",
             "Neither: both responsibilities are near zero.": "Responsibilities always add up to 1.",
         },
+        section="Responsibilities",
     ),
 ]
 
 
 @kind("What a mixture means", section="Where it fails", minutes=2, concept=True)
 def mixture_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["A mixture first chooses one hidden component, and then draws a sample from it."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "A mixture first chooses one hidden component, and then draws a sample from it."
+    return situation_problem(rng, SITUATIONS, hint)

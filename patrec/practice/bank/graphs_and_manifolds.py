@@ -9,9 +9,10 @@ from patrec.arrays import Array, Matrix
 from patrec.lectures import graphs_and_manifolds as lecture
 from patrec.lectures.kernels_and_smo import gram
 from patrec.lectures.nearest_neighbours import squared_distances
-from patrec.practice.drawing import distinct_points, kind, pick, require
+from patrec.practice.concepts import statement_problem
+from patrec.practice.drawing import distinct_points, kind, require
 from patrec.practice.keys.graphs_and_manifolds import cut, normalised_cut, ratio_cut
-from patrec.practice.parts import choice, groups, members, numbers
+from patrec.practice.parts import groups, members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import in_words, listed, mat, num, points, table, total, vec
 
@@ -310,12 +311,6 @@ FALSE = {
 
 @kind("What graphs and manifolds show", section="Summary", minutes=2, concept=True)
 def manifold_facts(rng: Generator) -> Problem:
-    right = pick(rng, list(TRUE))
-    wrong = dict(list(FALSE.items())[i] for i in rng.permutation(len(FALSE))[:3])
-    part = choice("choice", "the true statement", right, wrong, rng)
-    return Problem(
-        text="Which statement is true?",
-        parts=[part],
-        hints=["For each method, ask which table it makes, and which eigenvectors it takes."],
-        steps=[f"The answer is **{part.answer}**. {TRUE[right]}"],
-    )
+    text = "Which statement is true?"
+    hint = "For each method, ask which table it makes, and which eigenvectors it takes."
+    return statement_problem(rng, text, TRUE, FALSE, hint)

@@ -11,8 +11,9 @@ from patrec.arrays import Matrix, Vector
 from patrec.lectures import hierarchical_clustering as lecture
 from patrec.lectures.em_and_kmeans import distance_table, k_means
 from patrec.practice.bank.em_and_kmeans import CLUSTERS, clusters_of, named, sets
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, is_tidy, kind, pick, require
-from patrec.practice.parts import choice, groups, numbers
+from patrec.practice.parts import groups, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, listed, mat, num, points, table, total
 
@@ -297,9 +298,8 @@ def fuzzy_closure(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         (
             "A thin line of samples joins two round groups. Which linkage is most likely to merge"
             " the groups too early?"
@@ -317,7 +317,7 @@ SITUATIONS = [
             "Centroid linkage.": "The means of the two groups are far apart.",
         },
     ),
-    (
+    Situation(
         (
             "A dendrogram has the heights 1, 3, 2.8 and 6, in the order of its merges. Which"
             " linkage made it?"
@@ -329,8 +329,9 @@ SITUATIONS = [
             "Complete linkage.": "A maximum of two old distances is not below the last height.",
             "Average linkage.": "A mean of two old distances is not below the last height.",
         },
+        section="Where it fails",
     ),
-    (
+    Situation(
         "Two samples are drawn side by side at the bottom of a dendrogram. What follows?",
         "Nothing: we must look at the height at which they join.",
         "We may exchange the two branches under any bar, so the order says little.",
@@ -343,8 +344,9 @@ SITUATIONS = [
                 "The tree puts the samples in its own order."
             ),
         },
+        section="Reading and cutting the tree",
     ),
-    (
+    Situation(
         (
             "We cut one dendrogram into three clusters, and also into four. How are the results"
             " related?"
@@ -362,8 +364,9 @@ SITUATIONS = [
                 "The last merge may join two large clusters."
             ),
         },
+        section="Reading and cutting the tree",
     ),
-    (
+    Situation(
         "We replace every distance by its square. Which linkages must still make the same merges?",
         "Both single and complete linkage, but not average linkage.",
         "A minimum or a maximum depends only on the order of the distances, and squaring keeps it.",
@@ -374,8 +377,9 @@ SITUATIONS = [
             "Only single linkage.": "Squaring also keeps the largest distance the largest.",
             "None of them.": "The heights change, but the order of the distances does not.",
         },
+        section="The distance between two clusters",
     ),
-    (
+    Situation(
         "Why do we take the transitive closure of a fuzzy similarity relation before we cut it?",
         "So that every cut falls into separate groups.",
         "Without it, A can be like B, and B like C, while A is not like C.",
@@ -384,17 +388,12 @@ SITUATIONS = [
             "To make each row add up to 1.": "The rows of a relation need not add up to 1.",
             "To lower the ratings that are too high.": "Composition never lowers a rating.",
         },
+        section="Clustering by a fuzzy relation",
     ),
 ]
 
 
 @kind("What a hierarchy shows", section="Comparing the linkages", minutes=2, concept=True)
 def hierarchy_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Make up three or four samples, and try each option on them."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Make up three or four samples, and try each option on them."
+    return situation_problem(rng, SITUATIONS, hint)

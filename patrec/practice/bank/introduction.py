@@ -5,8 +5,9 @@ from numpy.random import Generator
 
 from patrec.arrays import Labels, Matrix, Vector
 from patrec.lectures import introduction
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, listed, num, points, table, total, vec
 
@@ -340,9 +341,8 @@ def total_probability_of_an_alarm(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "A classifier has a training error of 1% and a test error of 25%. "
         "What is the most probable cause?",
         "Over-fitting.",
@@ -355,7 +355,7 @@ SITUATIONS = [
             "together.",
         },
     ),
-    (
+    Situation(
         "A line has an error of about 30% on a large training set, and on the test set. "
         "A curve has about 5% on both. What is wrong with the line?",
         "It under-fits.",
@@ -367,7 +367,7 @@ SITUATIONS = [
             "features.",
         },
     ),
-    (
+    Situation(
         "A student tries 50 classifiers, and reports the lowest of their 50 test errors. "
         "What do we expect of the chosen classifier on new samples?",
         "A higher error than the reported one.",
@@ -380,8 +380,9 @@ SITUATIONS = [
             "classifiers is also a kind of training.",
             "Its training error.": "A training error is usually too low.",
         },
+        section="Where it fails",
     ),
-    (
+    Situation(
         "We must choose the degree of a polynomial, and then report a fair error rate. "
         "On which samples do we compare the degrees?",
         "On a validation set.",
@@ -393,8 +394,9 @@ SITUATIONS = [
             "On the test set.": "Then the test error is no longer fair.",
             "On all the samples together.": "Then no new samples remain for the test.",
         },
+        section="Where it fails",
     ),
-    (
+    Situation(
         "Which of these tasks is unsupervised?",
         "Dividing customers into groups of similar ones, with no groups given.",
         "No sample has a label, so this is clustering.",
@@ -405,8 +407,9 @@ SITUATIONS = [
             "Learning to read digits from pictures whose digits are known.": "The known digits are "
             "labels.",
         },
+        section="Learning without labels",
     ),
-    (
+    Situation(
         "A system turns the cleaned picture of a leaf into two numbers: its area and its width. "
         "Which stage is this?",
         "Feature extraction.",
@@ -416,8 +419,9 @@ SITUATIONS = [
             "Preprocessing.": "Preprocessing cleaned the picture.",
             "Classification.": "The output of classification is a class.",
         },
+        section="From a camera to a decision",
     ),
-    (
+    Situation(
         "A classifier is right on 94% of a test set. In this set, "
         "95% of the samples are in one class. What can we say?",
         "A rule that uses no feature has fewer errors on this set.",
@@ -428,17 +432,12 @@ SITUATIONS = [
             "It must have over-fitted.": "We do not know its training error.",
             "Its features must be good.": "Compare it with always deciding the most common class.",
         },
+        section="Testing on new samples",
     ),
 ]
 
 
 @kind("Training, testing and over-fitting", section="Over-fitting", minutes=2, concept=True)
 def first_ideas_of_learning(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the right answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Ask what goes in, what comes out, and which samples and labels were used."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Ask what goes in, what comes out, and which samples and labels were used."
+    return situation_problem(rng, SITUATIONS, hint, asks="the right answer")

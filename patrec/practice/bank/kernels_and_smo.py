@@ -8,13 +8,8 @@ from numpy.random import Generator
 from patrec.arrays import Matrix, Vector
 from patrec.lectures import kernels_and_smo as smo
 from patrec.lectures.linear_svm import bias, solve_dual
-from patrec.practice.bank.linear_svm import (
-    LABELS,
-    Situation,
-    products,
-    sample_table,
-    situation_problem,
-)
+from patrec.practice.bank.linear_svm import LABELS, products, sample_table
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, is_tidy, kind, pick, require
 from patrec.practice.parts import choice, members, numbers
 from patrec.practice.problems import Problem
@@ -407,8 +402,8 @@ def smo_pair_choice(rng: Generator) -> Problem:
     )
 
 
-SITUATIONS: list[Situation] = [
-    (
+SITUATIONS = [
+    Situation(
         (
             "An SVM with a Gaussian kernel makes no training error, but many test errors. "
             "Nearly every sample is a support vector. What should we try first?"
@@ -424,7 +419,7 @@ SITUATIONS: list[Situation] = [
             "A larger $C$.": "That fits the training set even more closely.",
         },
     ),
-    (
+    Situation(
         "Why does SMO change two multipliers in each step, and not one?",
         r"One multiplier cannot change alone, because $\sum_i\alpha_iy_i=0$.",
         "The other multipliers fix its value. Two is the smallest number that can move.",
@@ -435,8 +430,9 @@ SITUATIONS: list[Situation] = [
                 "Each multiplier belongs to a sample."
             ),
         },
+        section="Two multipliers at a time",
     ),
-    (
+    Situation(
         "Let $k_1$ and $k_2$ be kernels. Which of these is sure to be a kernel?",
         "$k_1+2k_2$",
         r"List the features of $k_1$, and then those of $k_2$ multiplied by $\sqrt2$.",
@@ -445,8 +441,9 @@ SITUATIONS: list[Situation] = [
             "$-k_1k_2$": "It can be negative at $x=z$, but a squared length cannot.",
             "$k_1-1$": "For the linear kernel at $x=z=0$, this is negative.",
         },
+        section="Which functions are kernels?",
     ),
-    (
+    Situation(
         (
             "An SVM with a Gaussian kernel has been trained. Besides the kernel, "
             "what must we store to classify new samples?"
@@ -458,8 +455,9 @@ SITUATIONS: list[Situation] = [
             "Only the Gram matrix and $w_0$.": "A new sample needs new kernel values.",
             "Only the multipliers and $w_0$.": "To compute $k(x_i,x)$, we need $x_i$.",
         },
+        section="The kernel trick",
     ),
-    (
+    Situation(
         r"There are two features. Which feature map gives the kernel $(x^\top z)^2$?",
         r"$(x_1^2,\ \sqrt2\,x_1x_2,\ x_2^2)$",
         r"$(x^\top z)^2=x_1^2z_1^2+2x_1x_2z_1z_2+x_2^2z_2^2$, and $\sqrt2\times\sqrt2=2$.",
@@ -468,8 +466,9 @@ SITUATIONS: list[Situation] = [
             r"$(x_1^2,\ x_2^2)$": "The middle term of the square is missing.",
             r"$(1,\ x_1,\ x_2,\ x_1^2,\ x_2^2)$": "This kernel has no terms of lower degree.",
         },
+        section="The kernel trick",
     ),
-    (
+    Situation(
         (
             "Two people run SMO to the end, on the same samples with the same kernel and $C$. "
             "They choose their pairs differently. What do they find?"
@@ -485,6 +484,7 @@ SITUATIONS: list[Situation] = [
                 "$W$ rises at every step, but $J$ goes up and down."
             ),
         },
+        section="Choosing the pair",
     ),
 ]
 

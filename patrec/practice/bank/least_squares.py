@@ -9,7 +9,7 @@ from numpy.random import Generator
 from patrec.arrays import Matrix, Vector
 from patrec.lectures import least_squares as mse
 from patrec.lectures.perceptron import augment, sign_normalise
-from patrec.practice.bank.linear_svm import Situation, situation_problem
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, is_tidy, kind, pick, require
 from patrec.practice.parts import choice, numbers
 from patrec.practice.problems import Problem
@@ -395,8 +395,8 @@ def optimal_descent_step(rng: Generator) -> Problem:
     )
 
 
-SITUATIONS: list[Situation] = [
-    (
+SITUATIONS = [
+    Situation(
         (
             "The least-squares rule, with margins of 1, misclassifies two training samples. Are the"
             " classes linearly separable?"
@@ -416,7 +416,7 @@ SITUATIONS: list[Situation] = [
             "Yes, if $Z^\\top Z$ has an inverse.": "$Z^\\top Z$ does not depend on the labels.",
         },
     ),
-    (
+    Situation(
         (
             "We move one training sample very far from the boundary, on its correct side. What can"
             " happen to the least-squares rule?"
@@ -432,8 +432,9 @@ SITUATIONS: list[Situation] = [
             ),
             "The normal equations lose their solution.": "They always have a solution.",
         },
+        section="A distant sample moves the boundary",
     ),
-    (
+    Situation(
         "Why does the Ho–Kashyap procedure never lower a margin?",
         "So that $b$ stays positive.",
         "Otherwise it could reach $a=0$ and $b=0$. This has no error, but it separates nothing.",
@@ -444,8 +445,9 @@ SITUATIONS: list[Situation] = [
             ),
             "Because the errors are never negative.": "Every wrong sample has a negative error.",
         },
+        section="The Ho–Kashyap procedure",
     ),
-    (
+    Situation(
         (
             "The Ho–Kashyap procedure has run for 1,000 rounds. One sample is still wrong, and some"
             " errors are still positive. What do we know?"
@@ -462,7 +464,7 @@ SITUATIONS: list[Situation] = [
             "The margins have stopped changing.": "A positive error raises its margin.",
         },
     ),
-    (
+    Situation(
         "Which learning rates satisfy both of the usual conditions for the Widrow–Hoff rule?",
         r"$\eta_k=1/k$",
         "The sum of these rates is infinite, but the sum of their squares is finite.",
@@ -473,8 +475,9 @@ SITUATIONS: list[Situation] = [
                 "The sum of the rates is finite, so $a$ may stop before it arrives."
             ),
         },
+        section="One sample at a time",
     ),
-    (
+    Situation(
         "We change every margin $b_i$ from 1 to 3. What happens to the least-squares rule?",
         "The weights are 3 times as large, and the boundary is the same.",
         r"$a=Z^\dagger b$ is linear in $b$. Multiplying $a$ by 3 changes no sign of $g$.",
@@ -485,6 +488,7 @@ SITUATIONS: list[Situation] = [
             "Only $w_0$ changes.": r"Every component of $Z^\dagger b$ is multiplied by 3.",
             "The weights do not change.": r"$a=Z^\dagger b$ depends on $b$.",
         },
+        section="The gradient and the solution",
     ),
 ]
 

@@ -1,20 +1,20 @@
 """Problems on lecture 15."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.random import Generator
 
 from patrec.arrays import Matrix, Vector
 from patrec.lectures import linear_svm as svm
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, is_tidy, kind, pick, require
-from patrec.practice.parts import choice, members, numbers
+from patrec.practice.parts import members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import factor, in_words, linear, listed, num, table, total, vec
 
 LABELS = r"The label $y=+1$ means $\omega_1$, and $y=-1$ means $\omega_2$."
 NO_LABELS = "Multiply each sample by its label $y_i$ too."
-Situation = tuple[str, str, str, Mapping[str, str]]
 
 
 def sample_table(X: Matrix, y: Vector, columns: Mapping[str, Vector] | None = None) -> str:
@@ -30,14 +30,6 @@ def products(weights: Vector, values: Vector) -> str:
     pairs = [(a, x) for a, x in zip(weights, values) if a]
     terms = [rf"{num(a)}\times{vec(x) if np.ndim(x) else factor(x)}" for a, x in pairs]
     return "+".join(terms).replace("+-", "-")
-
-
-def situation_problem(rng: Generator, situations: Sequence[Situation], hint: str) -> Problem:
-    """A situation holds a question, its answer, the reason, and wrong answers with reasons."""
-    text, right, reason, wrong = pick(rng, situations)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    steps = [f"The answer is **{part.answer}**. {reason}"]
-    return Problem(text=text, parts=[part], hints=[hint], steps=steps)
 
 
 @kind("Functional and geometric margins", section="The margin of a line", minutes=6)
@@ -379,8 +371,8 @@ def bias_from_an_interval(rng: Generator) -> Problem:
     )
 
 
-SITUATIONS: list[Situation] = [
-    (
+SITUATIONS = [
+    Situation(
         r"We delete a training sample that has $\alpha_i=0$, and train the hard-margin SVM again. "
         "What happens?",
         "The boundary does not change.",
@@ -392,8 +384,9 @@ SITUATIONS: list[Situation] = [
                 "The SVM does not use the class sizes."
             ),
         },
+        section="The dual of the SVM",
     ),
-    (
+    Situation(
         r"In a soft-margin SVM, a sample has $\alpha_i=C$. What is certain?",
         "Its functional margin is at most 1.",
         r"Since $\alpha_i>0$, it has $y_i\,g(x_i)=1-\xi_i$, and $\xi_i\ge0$.",
@@ -402,8 +395,9 @@ SITUATIONS: list[Situation] = [
             "It lies on its margin boundary.": r"That is certain only for $0<\alpha_i<C$.",
             "It is not a support vector.": r"Every sample with $\alpha_i>0$ is a support vector.",
         },
+        section="The dual of the soft margin",
     ),
-    (
+    Situation(
         "We raise $C$, and train a soft-margin SVM again on the same samples. What is certain?",
         "The total slack does not rise.",
         r"Slack now costs more, so the SVM accepts a larger $\lVert w\rVert$ to have less of it.",
@@ -413,7 +407,7 @@ SITUATIONS: list[Situation] = [
             "There are no training errors.": "If the classes overlap, every line makes errors.",
         },
     ),
-    (
+    Situation(
         r"A training sample has the slack $\xi_i=0.6$. Where is it?",
         "Inside the margin, and classified correctly.",
         "Its functional margin is $1-0.6=0.4$, which is between 0 and 1.",
@@ -422,8 +416,9 @@ SITUATIONS: list[Situation] = [
             "On its margin boundary.": "There the slack is zero.",
             "Outside the margin, on the correct side.": "There the slack is zero.",
         },
+        section="The soft margin",
     ),
-    (
+    Situation(
         (
             "We multiply every feature of every sample by 2, and train the hard-margin SVM again. "
             "What happens?"
@@ -438,8 +433,9 @@ SITUATIONS: list[Situation] = [
             ),
             "$w$ and $w_0$ do not change.": r"Then every $w^\top x_i$ would double.",
         },
+        section="The hard-margin problem",
     ),
-    (
+    Situation(
         (
             "A hard-margin SVM has 100 training samples, and 4 of them are support vectors. "
             "What do we know about its leave-one-out error rate?"
@@ -451,6 +447,7 @@ SITUATIONS: list[Situation] = [
             "It is zero.": "The line can move when a support vector is left out.",
             "It is at least 4%.": "Only the 4 support vectors can be errors.",
         },
+        section="The dual of the SVM",
     ),
 ]
 

@@ -7,8 +7,9 @@ from patrec.arrays import Matrix, Vector
 from patrec.lectures import logistic_regression as lecture
 from patrec.lectures.normal_discriminants import posteriors
 from patrec.lectures.perceptron import augment
+from patrec.practice.concepts import statement_problem
 from patrec.practice.drawing import is_tidy, kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import factor, in_words, linear, listed, mat, num, table, total, vec
 
@@ -288,14 +289,6 @@ FALSE = {
 
 @kind("What logistic regression does", section="Summary", minutes=2, concept=True)
 def logistic_facts(rng: Generator) -> Problem:
-    right = pick(rng, list(TRUE))
-    wrong = dict(list(FALSE.items())[i] for i in rng.permutation(len(FALSE))[:3])
-    part = choice("choice", "the true statement", right, wrong, rng)
-    return Problem(
-        text="Which statement about logistic regression is true?",
-        parts=[part],
-        hints=[
-            r"Think of the model $\sigma(w^\top x+w_0)$, and of the gradient $\sum(p-t)\,\hat x$."
-        ],
-        steps=[f"The answer is **{part.answer}**. {TRUE[right]}"],
-    )
+    text = "Which statement about logistic regression is true?"
+    hint = r"Think of the model $\sigma(w^\top x+w_0)$, and of the gradient $\sum(p-t)\,\hat x$."
+    return statement_problem(rng, text, TRUE, FALSE, hint)

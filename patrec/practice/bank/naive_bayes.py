@@ -7,8 +7,9 @@ from patrec.arrays import Indices, Matrix, Vector
 from patrec.lectures import naive_bayes
 from patrec.lectures.normal_discriminants import posteriors
 from patrec.practice.bank.decision_trees import FEATURES, FRUITS, fruit, fruit_table
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, in_words, listed, num, points, table, total, vec
 
@@ -296,9 +297,8 @@ def gaussian_naive_bayes(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         (
             "Naive Bayes has one feature, and equal priors. We enter this feature {n} times. "
             "What happens?"
@@ -311,7 +311,7 @@ SITUATIONS = [
             "The posteriors move towards one half.": "Each copy adds its term again.",
         },
     ),
-    (
+    Situation(
         (
             "Two normal classes have {n} features. They have the same means and variances, but "
             "different correlations. The priors are equal. What does naive Bayes achieve?"
@@ -324,7 +324,7 @@ SITUATIONS = [
             "It works after we scale each feature.": "The classes still agree in each feature.",
         },
     ),
-    (
+    Situation(
         "What does naive Bayes assume about its {n} features?",
         "They are independent within each class.",
         "This lets us write each class's likelihood as a product.",
@@ -333,8 +333,9 @@ SITUATIONS = [
             "They are independent of the class.": "Then they would be useless.",
             "They have the same variance.": "Each feature has its own distribution in each class.",
         },
+        section="Conditional independence",
     ),
-    (
+    Situation(
         (
             "A new sample has {n} categorical features. One of its values occurred in training in "
             "every class but the first. With no smoothing, what follows?"
@@ -348,17 +349,12 @@ SITUATIONS = [
             ),
             "The first class's score equals its prior.": "The prior is multiplied by zero too.",
         },
+        section="Zero counts and Laplace smoothing",
     ),
 ]
 
 
 @kind("What naive Bayes assumes", section="Where it fails", minutes=2, concept=True)
 def naive_bayes_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    return Problem(
-        text=text.replace("{n}", pick(rng, ["four", "six", "ten"])),
-        parts=[part],
-        hints=["A score is the prior times one factor for each feature."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "A score is the prior times one factor for each feature."
+    return situation_problem(rng, SITUATIONS, hint, n=["four", "six", "ten"])

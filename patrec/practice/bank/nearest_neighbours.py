@@ -7,8 +7,9 @@ from numpy.random import Generator
 
 from patrec.arrays import Indices, Labels, Matrix
 from patrec.lectures import nearest_neighbours as lecture
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, kind, pick, require
-from patrec.practice.parts import choice, direction, members, numbers
+from patrec.practice.parts import direction, members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import factor, in_words, linear, listed, num, points, table, total, vec
 
@@ -477,9 +478,8 @@ def generalised_linear_weights(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "1-NN makes no error on its own training set of different samples. What does this show?",
         "Nothing: each sample is its own nearest neighbour.",
         (
@@ -491,8 +491,9 @@ SITUATIONS = [
             "$k=1$ is the best choice.": "Choose $k$ with samples that were left out.",
             "The Bayes error is 0.": "This happens whatever the Bayes error is.",
         },
+        section="The boundary, and the choice of k",
     ),
-    (
+    Situation(
         r"Class $\omega_1$ has 60 training samples, and $\omega_2$ has 41. "
         "What does $k$-NN do with $k=101$?",
         r"It decides $\omega_1$ everywhere.",
@@ -504,8 +505,9 @@ SITUATIONS = [
             "It comes close to the Bayes rule.": "That needs $k$ to be much smaller than $n$.",
             "It follows the noise in the labels.": "That happens with a small $k$.",
         },
+        section="The boundary, and the choice of k",
     ),
-    (
+    Situation(
         (
             "We change one feature from metres to millimetres, and leave the others. "
             "With which distance is $k$-NN certain to give the same decisions?"
@@ -517,8 +519,9 @@ SITUATIONS = [
             "Manhattan.": "That feature's differences grow a thousand times.",
             "Cosine.": "Scaling *one* feature changes the angles.",
         },
+        section="Other distances",
     ),
-    (
+    Situation(
         "The Bayes error is 10%. With 50 training samples, 1-NN has an error of 35%. What follows?",
         "This is possible, because the Cover–Hart bound needs unlimited data.",
         "With few samples, the nearest neighbour may be far away, and have other posteriors.",
@@ -533,8 +536,9 @@ SITUATIONS = [
                 "No rule is better than the Bayes rule."
             ),
         },
+        section="How good is one neighbour?",
     ),
-    (
+    Situation(
         (
             "Two classes overlap, and there are very many samples. "
             "We want a small store and a low error. What should we try first?"
@@ -554,8 +558,9 @@ SITUATIONS = [
                 "so the neighbours are poor judges."
             ),
         },
+        section="Condensing",
     ),
-    (
+    Situation(
         "We condense a set of different samples. What is certain about the store?",
         "With it, 1-NN classifies every training sample correctly.",
         "Condensing stops only after a pass with no misclassified sample.",
@@ -570,17 +575,12 @@ SITUATIONS = [
                 "Such samples are usually misclassified, so they are added."
             ),
         },
+        section="Condensing",
     ),
 ]
 
 
 @kind("What the nearest neighbours promise", section="Where it fails", minutes=2, concept=True)
 def nearest_neighbour_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the best answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Follow the steps of the algorithm, and ask which samples are the neighbours."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Follow the steps of the algorithm, and ask which samples are the neighbours."
+    return situation_problem(rng, SITUATIONS, hint)

@@ -8,8 +8,9 @@ from numpy.random import Generator
 from patrec.arrays import Matrix, Vector
 from patrec.lectures import neural_networks as lecture
 from patrec.lectures.neural_networks import SmallNetwork
+from patrec.practice.concepts import Situation, choice_problem
 from patrec.practice.drawing import kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, factor, listed, mat, num, table, total, vec
 
@@ -419,16 +420,7 @@ SYMPTOMS = {
 def network_symptoms(rng: Generator) -> Problem:
     cause, *others = (list(SYMPTOMS)[i] for i in rng.permutation(len(SYMPTOMS))[:4])
     symptom, reason = SYMPTOMS[cause]
-    part = choice(
-        "choice",
-        "the most likely cause",
-        cause,
-        {other: SYMPTOMS[other][1] for other in others},
-        rng,
-    )
-    return Problem(
-        text=f"You train a network, and see that {symptom}. Why?",
-        parts=[part],
-        hints=["For each cause, think of what you would see."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    wrong = {other: SYMPTOMS[other][1] for other in others}
+    text = f"You train a network, and see that {symptom}. Why?"
+    hint = "For each cause, think of what you would see."
+    return choice_problem(rng, Situation(text, cause, reason, wrong), hint, "the most likely cause")

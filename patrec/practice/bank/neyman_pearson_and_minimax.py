@@ -10,8 +10,9 @@ from patrec.arrays import Matrix, Vector
 from patrec.lectures import neyman_pearson_and_minimax as rules
 from patrec.lectures.bayes_decision import normal_errors
 from patrec.practice.bank.bayes_decision import looked_up, minus, phi_of, phi_table, shares
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import kind, pick, require
-from patrec.practice.parts import choice, members, numbers
+from patrec.practice.parts import members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import decimal, factor, linear, listed, num, table, total, vec
 
@@ -550,9 +551,8 @@ def safe_threshold_from_samples(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         r"The class $\omega_1$ becomes ten times as rare, but the two densities stay the same. "
         "What happens to the Neyman–Pearson rule?",
         "Nothing changes.",
@@ -563,8 +563,9 @@ SITUATIONS = [
             "however rare that class is.",
             "It breaks its level.": r"The false-alarm rate is a fraction of $\omega_2$ alone.",
         },
+        section="The Neyman–Pearson rule for normal classes",
     ),
-    (
+    Situation(
         "Two normal classes have the same variance. We lower the level of the Neyman–Pearson rule. "
         "What happens?",
         r"$\theta$ rises, and the miss rate rises.",
@@ -577,8 +578,9 @@ SITUATIONS = [
             "more of it.",
             r"$\theta$ falls, and the miss rate falls.": "That happens when the level is raised.",
         },
+        section="The Neyman–Pearson rule for normal classes",
     ),
-    (
+    Situation(
         "We replace every score $s$ by $2s+7$. What happens to the ROC curve?",
         "It stays the same.",
         "The curve depends only on the order of the scores.",
@@ -587,8 +589,9 @@ SITUATIONS = [
             "It moves to the right.": "The thresholds move, but they give the same pairs of rates.",
             "Its area grows.": "Every pair of samples keeps its order.",
         },
+        section="The ROC curve",
     ),
-    (
+    Situation(
         "A score has an AUC of 0.2. What can we say?",
         "Minus this score has an AUC of 0.8.",
         "Changing the sign reverses the order of every pair.",
@@ -599,8 +602,9 @@ SITUATIONS = [
             "and on the priors.",
             "The AUC was computed wrongly.": "An AUC can be anywhere from 0 to 1.",
         },
+        section="The ROC curve",
     ),
-    (
+    Situation(
         "We keep one rule fixed, and let the true prior $q$ go from 0 to 1. "
         "What is the graph of its risk?",
         "A straight line.",
@@ -612,8 +616,9 @@ SITUATIONS = [
             "A curve with its bottom at the prior for which the rule was made.": "There it touches "
             "the Bayes risk, but it need not be lowest there.",
         },
+        section="Risk when the prior is unknown",
     ),
-    (
+    Situation(
         "Correct decisions cost nothing. Which statement about the minimax rule is always true?",
         "No other rule has a smaller worst risk over all priors.",
         "This is its aim. For most priors, another rule has a smaller risk.",
@@ -625,8 +630,9 @@ SITUATIONS = [
             "It is the minimum-risk rule for equal priors.": "The least favourable prior is often "
             "not 0.5.",
         },
+        section="The minimax rule",
     ),
-    (
+    Situation(
         r"A threshold accepts exactly 5% of 1,000 samples of $\omega_2$. "
         "How probable is it that its true false-alarm rate is above 5%?",
         "About one half.",
@@ -636,6 +642,7 @@ SITUATIONS = [
             "About 5%.": "That is the level, and not the probability of breaking it.",
             "Almost 1.": "The samples may also have had higher scores than usual.",
         },
+        section="Where it fails",
     ),
 ]
 
@@ -647,11 +654,5 @@ SITUATIONS = [
     concept=True,
 )
 def levels_and_worst_cases(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the right answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Write down what the two error rates are, and what each of them depends on."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Write down what the two error rates are, and what each of them depends on."
+    return situation_problem(rng, SITUATIONS, hint, asks="the right answer")

@@ -7,7 +7,8 @@ from patrec.arrays import Matrix, Vector
 from patrec.lectures import nonlinear_discriminants as rules
 from patrec.lectures.nearest_neighbours import squared_distances
 from patrec.lectures.perceptron import augment
-from patrec.practice.bank.linear_svm import Situation, products, situation_problem
+from patrec.practice.bank.linear_svm import products
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, is_tidy, kind, pick, require
 from patrec.practice.parts import members, numbers
 from patrec.practice.problems import Problem
@@ -452,8 +453,8 @@ def piece_correction(rng: Generator) -> Problem:
     )
 
 
-SITUATIONS: list[Situation] = [
-    (
+SITUATIONS = [
+    Situation(
         (
             "We run the potential function method with a Gaussian potential. No two samples are"
             " equal, but some labels are wrong. What happens, if we set no limit on the epochs?"
@@ -473,7 +474,7 @@ SITUATIONS: list[Situation] = [
             "It stops only if a line separates the classes.": "Its boundary need not be straight.",
         },
     ),
-    (
+    Situation(
         (
             "We make every training sample a subclass of its own. What does the nearest subclass"
             " mean rule become?"
@@ -487,8 +488,9 @@ SITUATIONS: list[Situation] = [
             ),
             "The nearest-mean rule.": "That has one subclass for each *class*.",
         },
+        section="Pieces from subclass means",
     ),
-    (
+    Situation(
         (
             r"Good parts from a factory are all alike. Faulty parts differ from them in many"
             r" directions, and we have only a few examples of them. Which rule suits this best?"
@@ -502,8 +504,9 @@ SITUATIONS: list[Situation] = [
                 "The mean of the faulty parts may lie among the good ones."
             ),
         },
+        section="Quadratic rules",
     ),
-    (
+    Situation(
         (
             "Two compact classes have different means and the same covariance. What is the boundary"
             " $g_1=g_2$ of the quadratic rule, in the plane?"
@@ -517,8 +520,9 @@ SITUATIONS: list[Situation] = [
                 "The sizes change only the constant term."
             ),
         },
+        section="Quadratic rules",
     ),
-    (
+    Situation(
         (
             r"The functions $h_1$, $h_2$ and $h_3$ are linear. What is certain about the region"
             r" where $\min(h_1,h_2,h_3)>0$?"
@@ -530,8 +534,9 @@ SITUATIONS: list[Situation] = [
             "It is a triangle.": "It may also be empty, or reach to infinity.",
             "It has three separate parts.": "An intersection of half-spaces has at most one part.",
         },
+        section="Unions of intersections",
     ),
-    (
+    Situation(
         (
             r"Two training samples are equal, but one is in $\omega_1$ and the other in $\omega_2$."
             r" What does the potential function method do?"
@@ -545,6 +550,7 @@ SITUATIONS: list[Situation] = [
                 "The earlier one is then a mistake in the next epoch."
             ),
         },
+        section="It is the perceptron again",
     ),
 ]
 

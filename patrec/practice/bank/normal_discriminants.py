@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from patrec.arrays import Matrix, Vector
 from patrec.lectures import normal_discriminants as normal
+from patrec.practice.concepts import Situation, choice_problem
 from patrec.practice.covariances import (
     covariance,
     determinant,
@@ -539,11 +540,9 @@ def normal_boundary_shape(rng: Generator) -> Problem:
     ]
     right, (covariances, priors, reason) = pick(rng, list(zip(SHAPES, situations)))
     wrong = {shape: needs for shape, needs in SHAPES.items() if shape != right}
-    part = choice("choice", "the boundary", right, wrong, rng)
-    return Problem(
-        text=rf"Two normal classes have $\mu_1=(0,0)$, $\mu_2=({k},0)$ and {priors}. Their "
-        f"covariances are {covariances}. What is the boundary of the minimum-error rule?",
-        parts=[part],
-        hints=["Are the covariances equal? Are they round? Are the priors equal?"],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
+    text = (
+        rf"Two normal classes have $\mu_1=(0,0)$, $\mu_2=({k},0)$ and {priors}. Their "
+        f"covariances are {covariances}. What is the boundary of the minimum-error rule?"
     )
+    hint = "Are the covariances equal? Are they round? Are the priors equal?"
+    return choice_problem(rng, Situation(text, right, reason, wrong), hint, "the boundary")

@@ -8,9 +8,10 @@ from numpy.random import Generator
 from patrec.arrays import Vector
 from patrec.lectures import parameter_estimation as estimation
 from patrec.lectures.fisher import scatter
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.covariances import determinant, small_class, working_of_scatter
 from patrec.practice.drawing import kind, pick, require
-from patrec.practice.parts import choice, numbers
+from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import (
     decimal,
@@ -472,9 +473,8 @@ def recursive_mean(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "What does it mean that an estimator is unbiased?",
         "Its average over all possible training sets is the true value.",
         r"The bias is $E[\hat\theta]-\theta$. One estimate can still be far from $\theta$.",
@@ -485,8 +485,9 @@ SITUATIONS = [
             "It maximises the likelihood.": "$S/n$ does that, and it is biased.",
             "It has the smallest squared error.": "That error depends on the variance too.",
         },
+        section="Why the variance comes out too small",
     ),
-    (
+    Situation(
         (
             "We estimate the mean of a normal density, with a known variance and a normal prior."
             " What happens as the number of samples grows?"
@@ -500,8 +501,9 @@ SITUATIONS = [
                 r"That is the predictive variance. $\sigma_n^2$ goes to zero."
             ),
         },
+        section="The mean of a normal density",
     ),
-    (
+    Situation(
         r"The prior of $\theta$ is constant over its whole range. Which statement is always true?",
         "The MAP estimate equals the maximum-likelihood estimate.",
         "The posterior is the likelihood times a constant, so they have the same peak.",
@@ -513,7 +515,7 @@ SITUATIONS = [
             "The MAP estimate is the middle of the range.": "It depends on the samples.",
         },
     ),
-    (
+    Situation(
         (
             "We repeat recursive Bayesian learning with the same independent samples, in the"
             " opposite order. What happens to the final posterior?"
@@ -534,8 +536,9 @@ SITUATIONS = [
                 "The whole posterior is the same product as before."
             ),
         },
+        section="Learning one sample at a time",
     ),
-    (
+    Situation(
         r"The posterior of a normal mean is $N(\mu_n,\sigma_n^2)$. What does $\sigma_n^2$ measure?",
         "How unsure we still are about the mean.",
         r"The posterior is a density of $\mu$. The samples themselves vary with $\sigma^2$.",
@@ -548,8 +551,9 @@ SITUATIONS = [
                 r"$\sigma_n^2$ does not depend on the values of the samples."
             ),
         },
+        section="The mean of a normal density",
     ),
-    (
+    Situation(
         (
             "Many classes share one variance, and each class has two samples. On average, what is"
             " $S_w/n$?"
@@ -565,8 +569,9 @@ SITUATIONS = [
                 "Deviations from a sample mean are too small, and not too large."
             ),
         },
+        section="Why the variance comes out too small",
     ),
-    (
+    Situation(
         (
             "A pixel is never dark in ten training images of a class. We use maximum likelihood."
             " What probability does that class give to a new image in which the pixel is dark?"
@@ -580,17 +585,12 @@ SITUATIONS = [
                 r"The maximum is at the end of the range, $\theta=0$."
             ),
         },
+        section="Maximum likelihood",
     ),
 ]
 
 
 @kind("What an estimate means", section="Bayesian estimation", minutes=2, concept=True)
 def estimation_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the right answer", right, wrong, rng)
-    return Problem(
-        text=text,
-        parts=[part],
-        hints=["Write down the definition or the formula. Then try it on two or three samples."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Write down the definition or the formula. Then try it on two or three samples."
+    return situation_problem(rng, SITUATIONS, hint, asks="the right answer")

@@ -5,8 +5,9 @@ from numpy.random import Generator
 
 from patrec.arrays import Matrix, Vector
 from patrec.lectures import perceptron
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, is_tidy, kind, pick, require
-from patrec.practice.parts import choice, members, numbers
+from patrec.practice.parts import members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import in_words, linear, listed, num, points, table, total, vec
 
@@ -299,9 +300,8 @@ def relaxation_step(rng: Generator) -> Problem:
     )
 
 
-# Each situation has its right conclusion, the reason, and the wrong conclusions with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "The perceptron has run for {n} epochs, and still makes corrections. What do we know?",
         "Nothing yet: the classes may or may not be linearly separable.",
         "On separable classes it stops after at most $R^2/\\gamma^2$ corrections. But we do not "
@@ -313,7 +313,7 @@ SITUATIONS = [
             "It will stop in the end.": "That is true only if the classes are linearly separable.",
         },
     ),
-    (
+    Situation(
         "From $a=0$ with $\\eta=1$, the fixed-increment rule stops after {n} corrections. We run "
         "it again, in the same order, with $\\eta=0.5$. What happens?",
         "It makes the same corrections, and finds the same boundary.",
@@ -324,8 +324,9 @@ SITUATIONS = [
             "It finds a larger geometric margin.": "The boundary of $a/2$ is the boundary of $a$.",
             "It may never stop.": "The first run shows that the classes are separable.",
         },
+        section="Learning from one mistake at a time",
     ),
-    (
+    Situation(
         "The perceptron stops on a training set of {n} samples. What is certain?",
         "It classifies every training sample correctly.",
         "It stops only after an epoch with no mistake. That says nothing about the margin, "
@@ -337,17 +338,12 @@ SITUATIONS = [
             "Any order of the samples gives this boundary.": "There are many solutions, and the "
             "order decides which one is found.",
         },
+        section="Learning from one mistake at a time",
     ),
 ]
 
 
 @kind("What a perceptron run shows", section="Where it fails", minutes=2, concept=True)
 def perceptron_conclusions(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the true statement", right, wrong, rng)
-    return Problem(
-        text=text.replace("{n}", str(pick(rng, [40, 100, 500]))),
-        parts=[part],
-        hints=["Think of when the algorithm stops, and of what the convergence theorem promises."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Think of when the algorithm stops, and of what the convergence theorem promises."
+    return situation_problem(rng, SITUATIONS, hint, asks="the true statement", n=[40, 100, 500])

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from patrec.lectures import bayes_decision, decision_trees, fisher, nearest_neighbours, perceptron
+from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import distinct_points, is_tidy, kind, pick, require
-from patrec.practice.parts import choice, members, numbers
+from patrec.practice.parts import members, numbers
 from patrec.practice.problems import Problem
 from patrec.practice.writing import in_words, listed, mat, num, points, table, total, vec
 
@@ -240,9 +241,8 @@ def line_against_question(rng: Generator) -> Problem:
 LINE = "Its boundary is one straight line."
 UNIT = "The unit changes the Euclidean distances."
 ROUND = "This rule uses only Euclidean distances, and they stay the same."
-# Each situation has its right method, the reason, and the wrong methods with their reasons.
 SITUATIONS = [
-    (
+    Situation(
         "We multiply one feature by {n}, and train again. "
         "Which rule is sure to make the same decisions?",
         "A decision tree.",
@@ -253,7 +253,7 @@ SITUATIONS = [
             "The perceptron.": "The unit changes the inner products, and so the corrections.",
         },
     ),
-    (
+    Situation(
         "We turn the axes of a plane with {n} samples by 30°, and train again. "
         "Which rule may change its decisions?",
         "A decision tree.",
@@ -265,7 +265,7 @@ SITUATIONS = [
             "so the boundary does too.",
         },
     ),
-    (
+    Situation(
         "Two normal classes have the same mean, but one is much more widely spread. "
         "We have {n} samples of each. Which rule fits?",
         "Normal densities, with a covariance for each class.",
@@ -275,8 +275,9 @@ SITUATIONS = [
             "The perceptron.": LINE,
             "The nearest mean.": "Every point is equally far from the two means.",
         },
+        section="Round 1: a picture of each",
     ),
-    (
+    Situation(
         "Two features separate the classes well. We add {n} features of noise, with the same "
         "spread, and have a few thousand samples. Which rule usually suffers most?",
         "The nearest-neighbour rule.",
@@ -286,7 +287,7 @@ SITUATIONS = [
             "Fisher's rule.": "It can give the noise small weights.",
         },
     ),
-    (
+    Situation(
         "There are {n} different samples, with random labels. "
         "Which rule is sure to classify all of them correctly after training?",
         "The nearest-neighbour rule.",
@@ -296,8 +297,9 @@ SITUATIONS = [
             "The vote of three neighbours.": "The two other neighbours can win the vote.",
             "A pruned tree.": "Pruning accepts some training errors.",
         },
+        section="Round 1: a picture of each",
     ),
-    (
+    Situation(
         "A line separates two classes of {n} samples each. "
         "Which method is sure to find such a line?",
         "The perceptron.",
@@ -307,17 +309,12 @@ SITUATIONS = [
             "The nearest mean.": "It ignores the shapes of the classes.",
             "A tree with one question.": "Its line must be parallel to an axis.",
         },
+        section="Eight questions to present",
     ),
 ]
 
 
 @kind("Which classifier?", section="Where it fails", minutes=2, concept=True)
 def which_classifier(rng: Generator) -> Problem:
-    text, right, reason, wrong = pick(rng, SITUATIONS)
-    part = choice("choice", "the method", right, wrong, rng)
-    return Problem(
-        text=text.replace("{n}", str(pick(rng, [50, 100, 200]))),
-        parts=[part],
-        hints=["Think of what each method computes, and of the form of its boundary."],
-        steps=[f"The answer is **{part.answer}**. {reason}"],
-    )
+    hint = "Think of what each method computes, and of the form of its boundary."
+    return situation_problem(rng, SITUATIONS, hint, asks="the method", n=[50, 100, 200])

@@ -60,7 +60,7 @@ def paper_and_key(
     for number, (question, problem) in enumerate(zip(questions, problems), start=1):
         heading = f"## Problem {number} ({_points(question.points)})\n\n"
         paper.append(Section(heading + statement(problem), _room(question, problem)))
-        key.append(Section(f"{heading}{_source(question)}\n\n{statement(problem)}"))
+        key.append(Section(f"{heading}{_source(question, problem)}\n\n{statement(problem)}"))
         key += map(Section, _solution(question, problem))
     return Document(title, name, paper), Document(f"{title}: key", f"Key. {name}", key)
 
@@ -114,11 +114,11 @@ def _room(question: Question, problem: Problem) -> int:
     return min(max(MM_PER_MINUTE * question.kind.minutes, LEAST_ROOM), MOST_ROOM)
 
 
-def _source(question: Question) -> str:
+def _source(question: Question, problem: Problem) -> str:
     kind = question.kind
     return (
         f"*{kind.title}.* `{kind.name}`, about {kind.minutes} minutes. "
-        f"Lecture {question.lecture}, “{kind.section}”."
+        f"Lecture {question.lecture}, “{problem.section}”."
     )
 
 
