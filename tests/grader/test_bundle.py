@@ -41,6 +41,7 @@ PRIVATE = [
     "autograded/ann/hw1/hw1.ipynb",
     "feedback/ann/hw1/hw1.html",
     "reports/hw1.html",
+    "withdrawn/hw1/2026-01-01/marks.txt",
     "gradebook.db",
     "gradebook.db-journal",
     "roster.csv",
