@@ -1,9 +1,8 @@
 """DBSCAN's neighbourhoods on large data, without lecture 12's table of all n × n distances."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.spatial import KDTree
+from sklearn.utils import gen_batches
 
 from patrec.arrays import Indices, Matrix
 
@@ -22,29 +21,30 @@ class Neighbourhoods:
 
     def sizes(self) -> Indices:
         """How many samples each neighbourhood holds."""
+        if self.tree is not None:
+            return self.tree.query_ball_point(self.tree.data, self.eps, return_length=True)
+        blocks = gen_batches(len(self.centred), BLOCK)
         everyone = np.arange(len(self.centred))
-        return np.concatenate([np.bincount(asking) for asking, _ in self._pairs(everyone)])
+        return np.concatenate([self._within(everyone[block]).sum(axis=1) for block in blocks])
 
     def union(self, rows: Indices) -> Indices:
         """The samples that are in the neighbourhood of any of these rows."""
         reached = rows
-        for _, found in self._pairs(rows):
-            reached = np.union1d(reached, found)
+        for start in range(0, len(rows), BLOCK):
+            reached = np.union1d(reached, self._near(rows[start : start + BLOCK]))
         return reached
 
-    def _pairs(self, rows: Indices) -> Iterator[tuple[Indices, Indices]]:
-        """For each block of rows, all (a, b) such that sample b is a neighbour of block[a]."""
-        for start in range(0, len(rows), BLOCK):
-            block = rows[start : start + BLOCK]
-            if self.tree is not None:
-                asking = KDTree(self.tree.data[block])
-                pairs = asking.sparse_distance_matrix(self.tree, self.eps, output_type="ndarray")
-                yield pairs["i"], pairs["j"]
-            else:
-                table = -2 * self.centred[block] @ self.centred.T  # ‖a − b‖², term by term
-                table += self.squared_lengths[block, None]
-                table += self.squared_lengths
-                table[np.arange(len(block)), block] = 0
-                # The small excess keeps a distance of exactly eps, whatever the rounding.
-                within = np.flatnonzero(table <= self.eps**2 * (1 + 1e-9))
-                yield np.divmod(within, len(self.centred))  # the row and column of each
+    def _near(self, block: Indices) -> Indices:
+        if self.tree is None:
+            return np.flatnonzero(self._within(block).any(axis=0))
+        lists = self.tree.query_ball_point(self.tree.data[block], self.eps, return_sorted=False)
+        return np.array(list(set().union(*lists)))
+
+    def _within(self, block: Indices) -> Matrix:
+        """Entry (a, b) is true if sample b is a neighbour of block[a]."""
+        table = -2 * self.centred[block] @ self.centred.T  # ‖a − b‖², term by term
+        table += self.squared_lengths[block, None]
+        table += self.squared_lengths
+        table[np.arange(len(block)), block] = 0
+        # The small excess keeps a distance of exactly eps, whatever the rounding.
+        return table <= self.eps**2 * (1 + 1e-9)
