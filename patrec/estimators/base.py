@@ -35,6 +35,11 @@ class Estimator(BaseEstimator):
         if not (isinstance(value, Real) and 0 < float(value) < np.inf):
             raise ValueError(f"{parameter} must be a positive number; got {value!r}.")
 
+    def _require_non_negative(self, parameter: str) -> None:
+        value = getattr(self, parameter)
+        if not (isinstance(value, Real) and 0 <= float(value) < np.inf):
+            raise ValueError(f"{parameter} must be a finite number, 0 or more; got {value!r}.")
+
     def _require_count(self, parameter: str, n_samples: int | None = None) -> None:
         """The parameter is a positive whole number, and at most n_samples if that is given."""
         value = getattr(self, parameter)
@@ -64,6 +69,11 @@ class Classifier(ClassifierMixin, Estimator):
             )
         return samples, positions
 
+    def predict(self, X: ArrayLike) -> Labels:
+        """The class to which `predict_proba` gives the most, for each row. The first wins a tie."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
 
 class TwoClassClassifier(Classifier):
     """Decides ω₁ where `decision_function`, the discriminant g(x), is positive.
@@ -81,6 +91,7 @@ class TwoClassClassifier(Classifier):
         return samples, positions
 
     def predict(self, X: ArrayLike) -> Labels:
+        """`classes_[1]` for each row whose g(x) is positive, and else `classes_[0]`."""
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(int)]
 

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import softmax
 from sklearn.metrics.pairwise import euclidean_distances
 
-from patrec.arrays import Labels, Matrix, Vector
+from patrec.arrays import Matrix, Vector
 from patrec.estimators.base import Classifier
 from patrec.estimators.neighbour_search import row_blocks
 from patrec.lectures.density_estimation import log_parzen_from_distances
@@ -70,11 +70,6 @@ class ParzenClassifier(Classifier):
         logs = np.column_stack([self._log_density(X, group) for group in self.groups_])
         logs[np.isneginf(logs).all(axis=1)] = 0
         return softmax(logs + np.log(self.priors_), axis=1)
-
-    def predict(self, X: ArrayLike) -> Labels:
-        """The class with the largest posterior, for each row."""
-        winners = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[winners]
 
     def _log_density(self, X: Matrix, samples: Matrix) -> Vector:
         """The lecture's `log_parzen`, with the distances from a library, a block at a time."""

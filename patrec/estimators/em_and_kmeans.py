@@ -188,7 +188,7 @@ class GaussianMixture(DensityMixin, Restarted):
         if self.reg_covar is None:
             self.reg_covar_ = 1e-8 * spread**2
         else:
-            self._require_number("reg_covar")
+            self._require_non_negative("reg_covar")
             self.reg_covar_ = np.full(X.shape[1], float(self.reg_covar))
         starts = self._starts(X, spread)
         best, collapsed = self._best_run(X, starts, spread)

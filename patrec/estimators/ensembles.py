@@ -56,11 +56,6 @@ class Ensemble(Classifier):
         """Each class's share of the vote, which is only a rough guide to its posterior."""
         return proportions(sum(self._votes_of_each(X)))
 
-    def predict(self, X: ArrayLike) -> Labels:
-        """The class with the most votes, for each row."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
-
     def staged_predict(self, X: ArrayLike) -> Iterator[Labels]:
         """The decisions of the first member, then of the first two, and so on."""
         return (self.classes_[votes.argmax(axis=1)] for votes in accumulate(self._votes_of_each(X)))

@@ -85,7 +85,7 @@ class FuzzyCMeans(ClusterMixin, Restarted):
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Cluster the rows of X."""
         X = self._checked(X, "n_clusters")
-        self._require_number("m")
+        self._require_non_negative("m")
         if self.m <= 1:
             raise ValueError(f"m must be more than 1; got {self.m}. For m = 1, use patrec.KMeans.")
         rng, settled = np.random.default_rng(self.random_state), self.tol * X.var(axis=0).mean()

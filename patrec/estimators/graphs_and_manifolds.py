@@ -2,7 +2,6 @@
 
 import math
 import warnings
-from numbers import Real
 from typing import Self
 
 import numpy as np
@@ -108,8 +107,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, PairwiseEstim
         self._require_count("degree")
         if self.gamma is not None:
             self._require_positive("gamma")
-        if not (isinstance(self.coef0, Real) and 0 <= self.coef0 < np.inf):
-            raise ValueError(f"coef0 must be a finite number, 0 or more; got {self.coef0!r}.")
+        self._require_non_negative("coef0")
 
     def _gram(self, X: Matrix) -> Matrix:
         """Lecture 16's `gram`, by a library call that is faster when features are many."""

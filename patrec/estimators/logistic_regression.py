@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
-from patrec.arrays import Array, Indices, Labels, Matrix, Vector
+from patrec.arrays import Array, Indices, Matrix, Vector
 from patrec.estimators.base import Classifier
 from patrec.lectures import logistic_regression as lecture
 from patrec.lectures.normal_discriminants import posteriors
@@ -114,8 +114,3 @@ class LogisticRegression(Classifier):
         """An estimate of P(ωᵢ | x) for each row."""
         G = self.decision_function(X)
         return posteriors(np.column_stack([np.zeros(len(G)), G]) if G.ndim == 1 else G)
-
-    def predict(self, X: ArrayLike) -> Labels:
-        """The most probable class, for each row."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]

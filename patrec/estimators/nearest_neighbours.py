@@ -107,11 +107,6 @@ class KNearestNeighbors(Classifier):
         _, neighbours = self.kneighbors(X)
         return count_votes(self.labels_[neighbours], len(self.classes_)) / self.n_neighbors
 
-    def predict(self, X: ArrayLike) -> Labels:
-        """The class with the most votes, for each row."""
-        winners = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[winners]
-
 
 def _whitener(X: Matrix, y: Labels) -> Matrix:
     """W such that Euclidean distance in X @ W is Mahalanobis distance for the pooled covariance."""

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 from tqdm import tqdm
 
-from patrec.arrays import Indices, Labels, Matrix
+from patrec.arrays import Indices, Matrix
 from patrec.estimators.base import Classifier
 from patrec.lectures import neural_networks as lecture
 from patrec.lectures.normal_discriminants import posteriors
@@ -155,11 +155,6 @@ class NeuralNetwork(Classifier):
         """The softmax of the scores: an estimate of P(ωᵢ | x) for each row."""
         X = (self._new_data(X) - self.mean_) / self.scale_
         return posteriors(lecture.scores(self.layers_, X))
-
-    def predict(self, X: ArrayLike) -> Labels:
-        """The class with the largest score, for each row."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
 
     def _check_parameters(self) -> None:
         self._require_choice("activation", lecture.ACTIVATIONS)

@@ -1,7 +1,6 @@
 """What K-means, EM and fuzzy C-means share: good starts, and checks on their common options."""
 
 import warnings
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,18 +26,13 @@ def spread_out_centres(X: Matrix, c: int, rng: np.random.Generator) -> Matrix:
 class Restarted(Estimator):
     """A method that improves `n_init` starts, for up to `max_iter` rounds each."""
 
-    def _require_number(self, parameter: str) -> None:
-        value = getattr(self, parameter)
-        if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
-            raise ValueError(f"{parameter} must be a finite number, 0 or more; got {value!r}.")
-
     def _checked(self, X: ArrayLike, count: str) -> Matrix:
         """The training samples. `count` names the parameter that gives the number of clusters."""
         X = self._fit_data(X, order="C")
         self._require_count(count, len(X))
         self._require_count("n_init")
         self._require_count("max_iter")
-        self._require_number("tol")
+        self._require_non_negative("tol")
         return X
 
     def _record(self, rounds: int, converged: bool) -> None:

@@ -4,7 +4,6 @@ The lectures' functions get only floats. A category becomes its position among t
 of its column, a category that training never met becomes −1, and a missing value becomes NaN.
 """
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -110,11 +109,6 @@ class TableClassifier(Classifier):
     def _feature_names(self) -> list[str]:
         unnamed = (f"x{j + 1}" for j in range(self.n_features_in_))
         return list(getattr(self, "feature_names_in_", unnamed))
-
-    def _require_non_negative(self, parameter: str) -> None:
-        value = getattr(self, parameter)
-        if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
-            raise ValueError(f"{parameter} must be a finite number, 0 or more; got {value!r}.")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
