@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from patrec.arrays import Matrix, Vector
 from patrec.practice.drawing import pick
-from patrec.practice.writing import factor, mat, num, points, total, vec
+from patrec.practice.writing import factor, mat, num, points, products, total, vec
 
 # Correlated features, with a determinant that is easy to divide by.
 COVARIANCES = [
@@ -56,7 +56,7 @@ def samples_of_two_classes(X1: Matrix, X2: Matrix) -> str:
 
 def inner(a: Vector, b: Vector) -> str:
     """The products in an inner product, such as 2·3+(-1)·4."""
-    return "+".join(rf"{factor(x)}\cdot{factor(y)}" for x, y in zip(a, b))
+    return products(a, b, r"\cdot")
 
 
 def working_of_mean(X: Matrix, name: str) -> str:

@@ -63,13 +63,7 @@ class Function:
     def _agrees(self, result: Any, wanted: Any) -> bool:
         try:
             return bool(self.agree(result, wanted))
-        except (
-            TypeError,
-            ValueError,
-            IndexError,
-            KeyError,
-            AttributeError,
-        ):  # another type or shape
+        except (TypeError, ValueError, LookupError, AttributeError):  # another type or shape
             return False
 
     def _explain(self, case: str, arguments: tuple, result: Any, wanted: Any) -> Judgement:

@@ -61,6 +61,11 @@ def total(values: Iterable[Any]) -> str:
     return "+".join(map(num, values)).replace("+-", "-")
 
 
+def products(left: Iterable[Any], right: Iterable[Any], times: str = r"\times") -> str:
+    """The terms of an inner product, such as 2×3+(-1)×4."""
+    return "+".join(f"{factor(a)}{times}{factor(b)}" for a, b in zip(left, right))
+
+
 def in_words(items: Iterable[Any]) -> str:
     """A list for a sentence, such as "1, 2 and 3". Unlike the rest, this is not mathematics."""
     *first, last = map(str, items)

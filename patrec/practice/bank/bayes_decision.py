@@ -12,7 +12,7 @@ from patrec.practice.concepts import Situation, situation_problem
 from patrec.practice.drawing import is_tidy, kind, pick, require
 from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
-from patrec.practice.writing import decimal, factor, linear, listed, num, table, total
+from patrec.practice.writing import decimal, factor, linear, listed, num, products, table, total
 
 CLASSES = [r"$\omega_1$", r"$\omega_2$", r"$\omega_3$"]
 UNEQUAL_PRIORS = [0.1, 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8, 0.9]
@@ -28,11 +28,6 @@ def two_priors(rng: Generator) -> tuple[Vector, str]:
     first = pick(rng, UNEQUAL_PRIORS)
     text = rf"The priors are $P(\omega_1)={first}$ and $P(\omega_2)={num(1 - first)}$."
     return np.array([first, 1 - first]), text
-
-
-def products(left: Iterable[float], right: Iterable[float]) -> str:
-    """The terms of an inner product, written out."""
-    return "+".join(rf"{factor(a)}\times{factor(b)}" for a, b in zip(left, right))
 
 
 def minus(a: float, b: float) -> str:

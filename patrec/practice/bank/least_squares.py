@@ -10,6 +10,7 @@ from patrec.arrays import Matrix, Vector
 from patrec.lectures import least_squares as mse
 from patrec.lectures.perceptron import augment, sign_normalise
 from patrec.practice.concepts import Situation, situation_problem
+from patrec.practice.covariances import adjugate, determinant
 from patrec.practice.drawing import distinct_points, is_tidy, kind, pick, require
 from patrec.practice.parts import choice, numbers
 from patrec.practice.problems import Problem
@@ -55,7 +56,7 @@ def friendly_samples(n: int) -> list[tuple[Vector, int]]:
 def solving(Z: Matrix, b: Vector) -> list[str]:
     """Steps 1 and 2 of Algorithm 22.1."""
     H, a = Z.T @ Z, mse.least_squares(Z, b)
-    det, swapped = H[0, 0] * H[1, 1] - H[0, 1] ** 2, [[H[1, 1], -H[0, 1]], [-H[0, 1], H[0, 0]]]
+    det, swapped = determinant(H), adjugate(H)
     return [
         (
             r"Put a 1 in front of each sample, and change both signs for $\omega_2$. The rows of"

@@ -1,7 +1,5 @@
 """Problems on lecture 26."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.random import Generator
 
@@ -12,7 +10,7 @@ from patrec.practice.concepts import Situation, choice_problem
 from patrec.practice.drawing import kind, pick, require
 from patrec.practice.parts import numbers
 from patrec.practice.problems import Problem
-from patrec.practice.writing import decimal, factor, listed, mat, num, table, total, vec
+from patrec.practice.writing import decimal, factor, listed, mat, num, products, table, total, vec
 
 COLUMNS = "Each column of a matrix holds the weights of one neuron."
 
@@ -29,10 +27,6 @@ def relu_network(rng: Generator) -> tuple[SmallNetwork, Vector, str]:
         f"$b'={vec(net.b_out)}$. {COLUMNS} The sample is $x={vec(x)}$."
     )
     return net, x, text
-
-
-def products(left: Iterable[float], right: Iterable[float]) -> str:
-    return "+".join(rf"{factor(a)}\times{factor(b)}" for a, b in zip(left, right))
 
 
 def sums(name: str, inputs: Vector, weights: Matrix, biases: Vector) -> str:
