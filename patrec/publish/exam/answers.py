@@ -53,8 +53,13 @@ def options(part: Part, others: Iterable[Part], rng: np.random.Generator) -> lis
     wrong = [mistake.rows for mistake in part.mistakes]
     wrong += [other.right[0].rows for other in others if other.shape == part.shape]
     wrong += slips if part.form != "groups" else []
-    texts = [text for rows in wrong if _judged(part, text := as_text(part, rows)).status == "wrong"]
-    chosen = list(dict.fromkeys([as_text(part, right), *texts]))[:MOST_OPTIONS]
+    chosen = [as_text(part, right)]
+    for rows in wrong:
+        text = as_text(part, rows)
+        if text not in chosen and _judged(part, text).status == "wrong":
+            chosen.append(text)
+        if len(chosen) == MOST_OPTIONS:
+            break
     return [chosen[i] for i in rng.permutation(len(chosen))]
 
 
