@@ -12,6 +12,7 @@ from autograder import UserError
 from patrec.material import files_of
 from patrec.publish.book.practice import practice_pages
 from patrec.publish.book.reference import reference_pages
+from patrec.publish.lectures import stale_lectures
 
 HERE = Path(__file__).resolve().parent
 PACKAGES = ("myst_nb", "sphinx_book_theme", "ziamath")
@@ -45,7 +46,7 @@ def publish(site: Path, folder: Path) -> None:
 
 
 def build(course: Path, folder: Path) -> str:
-    """Return Sphinx's warnings, which are mostly of broken links."""
+    """Return the faults: stale outputs, and Sphinx's warnings, mostly of broken links."""
     if not all(map(find_spec, PACKAGES)):
         names = " ".join(PACKAGES).replace("_", "-")
         raise UserError(f"The book needs three more packages. Run `pip install {names}`.")
@@ -63,4 +64,5 @@ def build(course: Path, folder: Path) -> str:
             raise UserError(f"Sphinx could not build the book:\n{sphinx.stderr}")
         add_download_scripts(site)
         publish(site, folder)
-        return sphinx.stderr.replace(str(pages), ".")
+    stale = "".join(f"{fault}\n" for fault in stale_lectures(course))
+    return stale + sphinx.stderr.replace(str(pages), ".")

@@ -7,9 +7,10 @@ from pathlib import Path
 import jinja2
 
 from autograder import Course, UserError, check_output, replacing
+from patrec.publish.lectures import read_lecture
 from patrec.publish.slides.blocks import blocks_of
+from patrec.publish.slides.choosing import chosen_lectures
 from patrec.publish.slides.deck import Deck
-from patrec.publish.slides.lectures import chosen_lectures, read_lecture
 
 MARK = b'<meta name="generator" content="patrec slides">'
 _templates = jinja2.Environment(

@@ -1,4 +1,4 @@
-"""Find the lectures of a course folder, and make sure that their outputs can be shown."""
+"""A course folder's lectures, and whether their stored outputs can be shown."""
 
 from pathlib import Path
 
@@ -9,36 +9,24 @@ from autograder import UserError
 from patrec.authoring.outputs import is_current
 from patrec.material import files_of
 from patrec.paths import COURSE
-from patrec.practice.papers import lecture_numbers
 
 
-def chosen_lectures(course: Path, names: list[str]) -> list[Path]:
-    """Those that are named by number, range or file name. With no name, all."""
-    reference = {path.name for path in COURSE.glob("notebooks/[!0-9]*.ipynb")}  # the glossary...
+def lectures_in(course: Path) -> list[Path]:
+    """Every notebook in notebooks/, but for the index, the glossary and the like."""
+    reference = {path.name for path in COURSE.glob("notebooks/[!0-9]*.ipynb")}
     found = [course / name for name in files_of(course, "notebooks") if len(name.parts) == 2]
-    lectures = sorted(p for p in found if p.suffix == ".ipynb" and p.name not in reference)
-    if not lectures:
-        raise UserError("There are no lectures here. Go to a course folder, or run `patrec init`.")
-    return sorted({path for name in names for path in _named(name, lectures)}) or lectures
+    return sorted(p for p in found if p.suffix == ".ipynb" and p.name not in reference)
 
 
-def _named(name: str, lectures: list[Path]) -> list[Path]:
-    if named := [path for path in lectures if Path(name).name in (path.stem, path.name)]:
-        return named
-    try:
-        wanted = lecture_numbers(name.strip(","))
-    except ValueError:
-        wanted = []
-    prefixes = {path: path.stem.partition("_")[0] for path in lectures}
-    numbers = {path: int(prefix) for path, prefix in prefixes.items() if prefix.isdecimal()}
-    missing = [number for number in wanted if number not in numbers.values()]
-    if missing or not wanted:
-        raise UserError(
-            f"There is no lecture {missing[0] if missing else name} in notebooks/, which has "
-            f"{lectures[0].stem} to {lectures[-1].stem}. Give a number, a range such as 1-8, "
-            "or a notebook's name."
-        )
-    return [path for path, number in numbers.items() if number in wanted]
+def stale_lectures(course: Path) -> list[str]:
+    """What is wrong with each lecture that `read_lecture` refuses."""
+    faults = []
+    for path in lectures_in(course):
+        try:
+            read_lecture(path)
+        except UserError as error:
+            faults.append(str(error))
+    return faults
 
 
 def read_lecture(path: Path) -> NotebookNode:
@@ -46,7 +34,7 @@ def read_lecture(path: Path) -> NotebookNode:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError):
         raise UserError(
-            f"{path.name} cannot be read as a notebook. Restore it, or name the other lectures."
+            f"{path.name} cannot be read as a notebook. Restore it, or move it out of notebooks/."
         ) from None
     if reason := _staleness(notebook):
         raise UserError(
