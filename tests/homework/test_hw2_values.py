@@ -1,13 +1,11 @@
 """Homework 2's own solution reproduces independent values, and its hints name common slips."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from patrec import datasets
-from tests.homework.harness import assignment, grade_steps, steps_with
-from tests.homework.hw2 import MISTAKES
+from tests.homework.harness import assignment
+from tests.homework.slips import points_with_slips
 
 
 @pytest.fixture(scope="module")
@@ -51,11 +49,4 @@ SLIPS = {
 
 
 def test_slips_are_named_by_visible_tests_and_cost_little():
-    edits = {answer: edit for slip in SLIPS for answer, edit in MISTAKES[slip].edits.items()}
-    steps = steps_with("hw2", edits)
-    visible = [replace(s, source=s.source.partition("### BEGIN HIDDEN")[0]) for s in steps]
-    scored = grade_steps("hw2", steps)
-    assert scored.failures.keys() == grade_steps("hw2", visible).failures.keys()
-    assert sum(filter(None, scored.points.values())) == 62
-    for slip, hint in SLIPS.items():
-        assert any(hint in scored.failures[test] for test in MISTAKES[slip].loses), slip
+    assert points_with_slips("hw2", SLIPS) == 62

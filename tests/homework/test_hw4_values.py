@@ -1,14 +1,13 @@
 """Homework 4's solution against independent values at full size, and its hints for common slips."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.svm import SVC
 
 from autograder.homework.assignment import Role
-from tests.homework.harness import assignment, grade, grade_steps, steps_with
+from tests.homework.harness import assignment, grade
 from tests.homework.hw4 import MISTAKES
+from tests.homework.slips import points_with_slips
 
 
 @pytest.fixture(scope="module")
@@ -67,14 +66,7 @@ SLIPS = {
 
 
 def test_slips_are_named_by_visible_tests_and_cost_little():
-    edits = {answer: edit for slip in SLIPS for answer, edit in MISTAKES[slip].edits.items()}
-    steps = steps_with("hw4", edits)
-    visible = [replace(s, source=s.source.partition("### BEGIN HIDDEN")[0]) for s in steps]
-    scored = grade_steps("hw4", steps)
-    assert scored.failures.keys() == grade_steps("hw4", visible).failures.keys()
-    assert sum(filter(None, scored.points.values())) == 68.5
-    for slip, hint in SLIPS.items():
-        assert any(hint in scored.failures[test] for test in MISTAKES[slip].loses), slip
+    assert points_with_slips("hw4", SLIPS) == 68.5
 
 
 @pytest.mark.parametrize(
