@@ -23,7 +23,7 @@ from autograder.homework import autotests
 from autograder.homework.assignment import Assignment, Role, assemble
 from autograder.homework.settings import CONFIG_FILE, read_config, settings_in
 
-RULES_VERSION = 3  # raise it when a change to the grader could change a score
+RULES_VERSION = 4  # raise it when a change to the grader could change a score
 
 # nbgrader's sequence for `generate_assignment`, split where it writes to the gradebook.
 FOR_THE_GRADEBOOK = "LockCells ClearSolutions ClearOutput CheckCellMetadata ComputeChecksums"

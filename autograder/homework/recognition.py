@@ -16,11 +16,11 @@ def find_copies(master: list[Step], cells: Sequence[Cell]) -> Found:
     """By grade ID or cell ID, else by text, else by the names defined, else by position."""
     found = _by_label(master, cells)
     _add_by_text(master, cells, found)
+    unsolved = [i for i, step in enumerate(master) if _may_be_elsewhere(step, cells, found[i])]
     for index, step in enumerate(master):
         found[index] = _true_copies(step, cells, found[index])
-    for index, step in enumerate(master):
-        if step.asks_for and not any(solves(step, cells[i]) for i in found[index]):
-            found[index] = sorted(found[index] + _by_names(index, master, cells, found))
+    for index in unsolved:
+        found[index] = sorted(found[index] + _by_names(index, master, cells, found))
     for index, step in enumerate(master):
         if step.is_code and not step.is_students and not found[index]:
             found[index] = _by_likeness(step, cells, found)
@@ -68,6 +68,12 @@ def _add_by_text(master: list[Step], cells: Sequence[Cell], found: Found) -> Non
 def _is_bare_stub(answer: Step) -> bool:
     """Whether it reads like any other unanswered cell."""
     return not answer.asks_for & code.defined(answer.released)
+
+
+def _may_be_elsewhere(step: Step, cells: Sequence[Cell], copies: list[int]) -> bool:
+    """Whether an answer's cell is missing, or one of its copies was left without the answer."""
+    runnable = [cells[i] for i in copies if cells[i].is_code]
+    return bool(step.asks_for) and not (runnable and all(solves(step, c) for c in runnable))
 
 
 def _true_copies(step: Step, cells: Sequence[Cell], copies: list[int]) -> list[int]:

@@ -50,7 +50,7 @@ def compare(root, seed, size):
     return departures
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2])
+@pytest.mark.parametrize("seed", [0, 2, 21])
 def test_no_silent_difference(tmp_path, seed):
     assert compare(tmp_path, seed, size=8) == []
 
