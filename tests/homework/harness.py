@@ -24,6 +24,7 @@ from patrec.paths import COURSE
 from tests.grader.course import position, solved
 
 course = Course(COURSE)
+STYLES = ["loops", "library", "vectorised"]
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,11 @@ def solved_afresh(homework, release=None):
         notebook.cells[place].source = theirs.source
         notebook.cells[place:place], pending = pending, []
     return notebook
+
+
+def first_attempt(homework, style):
+    """Written from the release alone, and kept with its mistakes."""
+    return nbformat.read(Path(__file__).parent / "solved" / f"{homework}_{style}.ipynb", 4)
 
 
 def begun_on_the_first_release(homework):

@@ -166,7 +166,6 @@ MISTAKES = {
         "q7_folds_sizes",
         "np.arange(len(y)) % k",
         "np.concatenate([np.arange(np.sum(y == label)) for label in np.unique(y)]) % k",
-        PROTOCOLS,
     ),
     "the folds ignore the generator": slip(
         "folds", "q7_folds_seed", "rng.permutation", "np.random.permutation"
