@@ -14,6 +14,7 @@ class Work:
 
     files: dict[str, Path]  # by their relative names
     flags: list[Flag] = field(default_factory=list)  # trouble met while taking them in
+    memory: Path | None = None  # a folder in which its runs may be remembered
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What is given to the judge, and what comes back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograder.core.flags import Flag
@@ -30,6 +30,17 @@ class Job:
         while self.is_secret and steps and steps[-1][1].role is not Role.TEST:
             steps.pop()
         return steps
+
+    def stripped(self) -> "Job":
+        """The job without what cannot affect its run: prose, points, solutions, unrun tests."""
+        steps = [self._stripped(step) for step in self.steps]
+        return replace(self, assignment=replace(self.assignment, steps=[]), steps=steps)
+
+    def _stripped(self, step: Step) -> Step:
+        if not step.is_code:
+            return Step(step.role, is_code=False, source="")
+        named = {"grade_id": step.name}
+        return replace(step, source=self.code(step), trimmed=None, id="", nbgrader=named)
 
 
 @dataclass(frozen=True)

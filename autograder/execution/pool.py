@@ -171,6 +171,7 @@ def prove(sandbox: Sandbox, secrets: list[Path]) -> None:
 
 def run(job: Job, sandbox: Sandbox, progress: Progress) -> Progress:
     """Run a submission to its end, in new processes after each step that crashes or hangs."""
+    job = job.stripped()
     while True:
         progress, status = _attempt(job, sandbox, progress)
         if progress.is_finished:

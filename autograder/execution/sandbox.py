@@ -44,6 +44,12 @@ def library_folders() -> set[Path]:
     return {Path(folder).resolve() for folder in folders if os.path.exists(folder)}
 
 
+def own_code(data: Sequence[Path]) -> list[Path]:
+    """The course's library, the grader, and what the user has put on PYTHONPATH."""
+    extra = (path for entry in _on_python_path() for path in _importable(entry))
+    return [*data, Path(__file__).parents[1], *extra]
+
+
 def confined(data: Sequence[Path], secrets: Sequence[Path]) -> Sandbox:
     """Allow reading the libraries and `data`, less any of `secrets` that lie inside them."""
     roots = library_folders() | {path.resolve() for path in [*data, Path(__file__).parents[1]]}

@@ -5,6 +5,7 @@ attempts/HW/ID/001/ appears only once it is complete. It holds:
     files/         what was handed in
     hand-in.json   the facts that came with it, from which the ledger can be made up again
     run/           each notebook as it was last run
+    memory/        the runs behind that, which a regrade need not repeat
 """
 
 import hashlib
@@ -88,6 +89,9 @@ class Attempts:
 
     def run_path(self, folder: str, notebook: str) -> Path:
         return self.path(folder) / "run" / f"{notebook}.ipynb"
+
+    def memory(self, folder: str) -> Path:
+        return self.path(folder) / "memory"
 
     def keep_run(self, folder: str, notebooks: Mapping[str, Any]) -> None:
         for name, notebook in notebooks.items():

@@ -4,9 +4,7 @@ Every stage can be killed and repeated. A run's notebooks are written before the
 and until then its students count as ungraded.
 """
 
-import hashlib
 import importlib.util
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,6 +15,7 @@ from autograder.core.flags import Flag, Kind
 from autograder.core.outline import Outline
 from autograder.core.outputs import TABLES, check_output
 from autograder.core.result import Result, Work
+from autograder.execution import software
 from autograder.homework.master import Master, load
 from autograder.intake.delivery import Stray
 from autograder.intake.lms import BLACKBOARD_RECEIPT
@@ -89,7 +88,7 @@ def run_changed_work(
     book: Book, master: Master, options: Options, hidden: Sequence[Path] = ()
 ) -> int:
     """Return how many hand-ins were run. A group's is run once."""
-    libraries = _installed_libraries()
+    libraries = software.digest(options.libraries.readable)
     hand_ins, owners = {}, defaultdict(list)
     for standing in book.standings():
         if (hand_in := standing.hand_in) and _is_due(book, standing.run, options, libraries):
@@ -97,7 +96,14 @@ def run_changed_work(
             owners[hand_in.folder].append(standing.student.id)
     if not hand_ins:
         return 0
-    conditions = Conditions(options.libraries, tuple(hidden), options.workers, options.is_trusting)
+    conditions = Conditions(
+        libraries=options.libraries,
+        hidden=tuple(hidden),
+        workers=options.workers,
+        is_trusting=options.is_trusting,
+        software=libraries,
+        is_again=options.is_again,
+    )
     class_ = ((hand_in, _work(book, hand_in)) for hand_in in hand_ins.values())
     run, batch = 0, []
     for done, (hand_in, result) in enumerate(run_class(book.course, master, class_, conditions), 1):
@@ -112,12 +118,6 @@ def run_changed_work(
             batch = []
         options.on_progress(done, len(hand_ins))
     return run
-
-
-def _installed_libraries() -> str:
-    """A digest of the versions of Python and of every package, which its folder's name gives."""
-    names = {path.name for entry in sys.path if entry for path in Path(entry).glob("*.*-info")}
-    return hashlib.sha256(repr([sys.version_info[:2], sorted(names)]).encode()).hexdigest()[:16]
 
 
 def _is_due(book: Book, run: Run | None, options: Options, libraries: str) -> bool:
@@ -141,7 +141,8 @@ def _work(book: Book, hand_in: HandIn) -> Work:
     files = book.attempts.files(hand_in.folder)
     if len(files) > 1:
         files.pop(BLACKBOARD_RECEIPT, None)
-    return Work(files, [Flag(Kind.BAD_ARCHIVE, detail=hand_in.problem)] if hand_in.problem else [])
+    flags = [Flag(Kind.BAD_ARCHIVE, detail=hand_in.problem)] if hand_in.problem else []
+    return Work(files, flags, book.attempts.memory(hand_in.folder))
 
 
 def _run(book: Book, hand_in: HandIn, result: Result, libraries: str, is_confined: bool) -> Run:

@@ -17,7 +17,8 @@ from autograder.core.result import Result, Score, Work
 from autograder.execution import pool, sandbox
 from autograder.execution.causes import with_causes
 from autograder.execution.job import GraderFailure, Job
-from autograder.execution.runs import Runs, run_notebook
+from autograder.execution.memory import Memory
+from autograder.execution.runs import Runner, Runs, run_notebook
 from autograder.execution.sandbox import Sandbox
 from autograder.homework.assignment import Assignment, Role
 from autograder.homework.choice import Choice, choose, own_files
@@ -38,6 +39,8 @@ class Conditions:
     hidden: tuple[Path, ...] = ()  # the downloads, which submitted code must not read
     workers: int | None = None  # by default, one for each core
     is_trusting: bool = False  # run unconfined
+    software: str = ""  # a digest of all that is installed
+    is_again: bool = False  # repeat even the runs that are remembered
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,13 @@ def run_class(
     def attend(item: tuple[Key, Work] | None) -> tuple[Key, Ran] | dict[str, Proof]:
         if item is None:
             return prove_all(master, confined)
-        return item[0], run_work(master, item[1], confined)
+        key, work = item
+        if work.memory is None:
+            return key, run_work(master, work, confined)
+        memory = Memory(work.memory, conditions.software, not conditions.is_again)
+        ran = run_work(master, work, confined, memory.run)
+        memory.forget_the_rest()
+        return key, ran
 
     proofs: dict[str, Proof] = {}
     held: list[tuple[Key, Ran]] = []
@@ -94,17 +103,17 @@ def notes_of(proofs: dict[str, Proof]) -> list[str]:
     return [f"{name}.ipynb: {note}" for name, proof in proofs.items() for note in proof.notes]
 
 
-def run_work(master: Master, work: Work, confined: Sandbox) -> Ran:
+def run_work(master: Master, work: Work, confined: Sandbox, run: Runner = pool.run) -> Ran:
     choice = choose(master.assignments, work)
     jobs = [Job(c.assignment, c.rebuilt.steps, own_files(c, work)) for c in choice.notebooks]
     try:
-        return Ran(work, choice, [(job, _run(job, confined)) for job in jobs])
+        return Ran(work, choice, [(job, _run(job, confined, run)) for job in jobs])
     except GraderFailure as failure:
         return Ran(work, choice, failure)
 
 
-def _run(job: Job, confined: Sandbox) -> Runs:
-    return with_causes(job, run_notebook(job, confined), confined)
+def _run(job: Job, confined: Sandbox, run: Runner) -> Runs:
+    return with_causes(job, run_notebook(job, confined, run=run), confined, run)
 
 
 def result_of(master: Master, ran: Ran, proofs: dict[str, Proof]) -> Result:

@@ -105,6 +105,47 @@ def test_a_corrected_test_and_a_new_one_change_scores_and_say_whose(root):
         assert [book.find_submission("hw1", name).score for name in ("ann", "bob")] == [11, 10]
 
 
+def test_a_regrade_repeats_only_the_runs_that_change_and_ends_as_a_full_one(root, monkeypatch):
+    def regrade(**options):
+        started.clear()
+        summary = grade_directly(Course(root), "hw1", [], Options(libraries=libraries(), **options))
+        pages = [*root.glob("feedback/*/hw1/*.html"), *root.glob("autograded/*/hw1/*.ipynb")]
+        return sorted(started), results(summary), {path: path.read_bytes() for path in pages}
+
+    def noting(job, *arguments, real=pool.run):
+        if "print('mine'" in repr(job.steps):
+            started.append("hidden" if job.is_secret else "visible")
+        return real(job, *arguments)
+
+    declare_tests_apart(root)
+    drawn = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nprint('mine', '\\ud800')\n1 / 0"
+    run(root, {"bob.ipynb": solved(root, mean=WRONG_MEAN, figure=drawn)})
+    started = []
+    monkeypatch.setattr(pool, "run", noting)
+    change_master(root, "q_mean", "np.testing.assert_allclose(", "(")
+    runs, *after_a_hidden_change = regrade()
+    assert runs == ["hidden"] and after_a_hidden_change[0] == {"bob": ("graded", 10)}
+    assert regrade(is_again=True) == (["hidden", "visible"], *after_a_hidden_change)
+    assert len(list(root.glob("attempts/hw1/bob/001/memory/*"))) == 2
+
+    change_master(root, "report_task", "BEGIN MARK SCHEME ===", "BEGIN MARK SCHEME ===\nBe kind.")
+    assert regrade()[0] == []
+    change_master(root, "setup", "import numpy as np", "import numpy as np, math")
+    assert regrade()[0] == ["hidden", "visible"]
+    for path in root.glob("attempts/hw1/bob/001/memory/*"):
+        path.write_bytes(path.read_bytes()[:50])
+    change_master(root, "report_task", "Be kind.", "Be fair.")
+    assert regrade()[:2] == (["hidden", "visible"], {"bob": ("graded", 10)})
+
+
+def test_work_is_run_again_when_a_module_on_the_path_is_corrected(root, tmp_path):
+    work = solved(root, mean="from extra import total\ndef mean_of(x): return total(x) / len(x)")
+    env = {"PYTHONPATH": str(hand_in(tmp_path / "library", {"extra.py": b"total = max"}))}
+    before = grade(root, hand_in(tmp_path / "in", {"ann.ipynb": work}), env=env)["ann"]
+    hand_in(tmp_path / "library", {"extra.py": b"total = sum  # corrected"})
+    assert (before["auto_score"], grade(root, env=env)["ann"]["auto_score"]) == ("8", "10")
+
+
 def test_a_broken_master_changes_no_score(root):
     run(root, {"ann.ipynb": solved(root)})
     change_master(root, "q_tallest", "tallest == 6", "tallest == 7")

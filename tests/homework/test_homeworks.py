@@ -175,6 +175,18 @@ def test_an_earlier_question_is_blamed_only_if_mending_it_cures_the_failure():
     assert "relies on" not in hints["q12_dimensions"]
 
 
+def test_no_earlier_question_is_blamed_for_what_another_test_left_behind():
+    harmless = {"scatter": [("centred.T @ centred", "np.cov(members.T) * (len(members) - 1)")]}
+    steps = {step.name: step.source for step in assignment("hw1").steps}
+    tires = """
+right, sizes = compare_protocols, []
+def compare_protocols(X, y, rng):
+    sizes.append(len(X))
+    return right(X, y, rng) if len(X) > 10 or max(sizes) == 10 else None"""
+    hints = explained("hw1", harmless | {"protocols": steps["protocols"] + tires})
+    assert "relies on" not in hints["q11_protocols_few_samples"]
+
+
 def test_a_forgotten_return_is_named():
     failures = grade("hw1", {"direction": [("return np", "w = np")]}).failures
     assert "`fisher_direction` has no `return`" in failures["q2_direction"]
