@@ -12,8 +12,18 @@ import typer
 from autograder.execution.pool import cores
 from patrec.paths import COURSE
 
-PARTS = ["realistic", "quick", "scale", "check", "marking", "library", "lectures"]
-CLASS_SIZES = {"realistic": 12, "quick": 100, "scale": 100}
+PARTS = [
+    "realistic",
+    "both_ways",
+    "single",
+    "quick",
+    "scale",
+    "check",
+    "marking",
+    "library",
+    "lectures",
+]
+CLASS_SIZES = {"realistic": 12, "both_ways": 12, "quick": 100, "scale": 100}
 
 
 def main(

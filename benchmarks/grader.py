@@ -22,19 +22,21 @@ from autograder.homework.notebook import parse_cells
 from autograder.homework.rebuild import rebuild
 from benchmarks.timing import Row, against, alone, run
 from patrec.material import copy_course
-from patrec.paths import COURSE
-from tests.grader.course import as_bytes, hand_in
+from tests.grader.course import as_bytes, change_master, hand_in
 from tests.homework.harness import (
+    STYLES,
     assignment,
     catalogue,
     course,
+    first_attempt,
     honest_mistakes,
     stock_scores,
     submission,
 )
 
-STYLES = ["loops", "library", "vectorised"]
-SIDE_BY_SIDE = 20  # students for the nbgraders, whose rate is then extended to the class
+SAMPLE = 12  # students for nbgrader, whose rate is then extended to the class
+
+Scores = dict[str, dict[str, float]]  # by student, then by question
 
 
 def simulated_class(name: str, size: int) -> dict[str, Any]:
@@ -57,15 +59,19 @@ def simulated_class(name: str, size: int) -> dict[str, Any]:
 
 
 @contextlib.contextmanager
-def course_with(name: str, notebooks: dict[str, Any], folder: str) -> Iterator[Path]:
+def course_with(
+    name: str, notebooks: dict[str, Any], folder: str, tests_apart: bool = True
+) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(temporary)
         copy_course(root)
+        if not tests_apart:
+            change_master(root, "setup", "TESTS_APART = True", "", name)
         hand_in(root / folder, {f"{id}/{name}/{name}.ipynb": n for id, n in notebooks.items()})
         yield root
 
 
-def nbgrader(name: str, notebooks: dict[str, Any], size: float) -> tuple[float, dict[str, Any]]:
+def nbgrader(name: str, notebooks: dict[str, Any], size: float) -> tuple[float, Scores]:
     """Its time for `size` students, extrapolated at its own rate if it is given fewer."""
     with course_with(name, notebooks, "submitted") as root:
         shutil.rmtree(root / "release")
@@ -105,42 +111,75 @@ def bare_cells(name: str, notebooks: dict[str, Any]) -> float:
         return time.perf_counter() - start
 
 
-def compared(what: str, name: str, notebooks: dict[str, Any]) -> Iterator[Row]:
-    size, count = len(notebooks), cores()
-    with course_with(name, notebooks, "download") as root:
-        ours = run(root, "patrec", "grade", name, "download", "--csv", "scores.csv")
-        scores = stock_scores(root, name)
-    few = list(notebooks.items())[:SIDE_BY_SIDE]
+def one_for_each_core(name: str, notebooks: dict[str, Any]) -> tuple[float, Scores]:
+    sample, count = list(notebooks.items())[:SAMPLE], cores()
+    shares = [dict(sample[i::count]) for i in range(count)]
     # With NumPy's default of a thread for each core, they would only get in each other's way.
     with mock.patch.dict("os.environ", OPENBLAS_NUM_THREADS="1"), ThreadPoolExecutor(count) as pool:
-        shares = [dict(few[i::count]) for i in range(count)]
-        timed = list(pool.map(lambda share: nbgrader(name, share, size / count), shares))
-    theirs = {id: row for _, rows in timed for id, row in rows.items()}
-    if differing := [id for id, _ in few if theirs[id] != scores[id]]:
-        ours_only = set(scores[differing[0]].items()) - set(theirs[differing[0]].items())
-        raise SystemExit(f"nbgrader gave other scores to {differing}; we gave {ours_only}")
-    sample = f", from {len(few)}" if len(few) < size else ""
-    yield against(
-        what, ours.seconds, f"an nbgrader for each core{sample}", max(t for t, _ in timed)
-    )
-    yield against("", ours.seconds, "the bare cells, warm", bare_cells(name, notebooks))
+        timed = list(pool.map(lambda share: nbgrader(name, share, len(notebooks) / count), shares))
+    return max(t for t, _ in timed), {id: row for _, rows in timed for id, row in rows.items()}
+
+
+def grade(root: Path, name: str, *options: str) -> float:
+    return run(root, "patrec", "grade", name, *options, "--csv", "scores.csv").seconds
+
+
+def require_same_scores(root: Path, name: str, theirs: Scores) -> None:
+    """A question that was lost to a ban is left out, since nbgrader knows no bans."""
+    ours = stock_scores(root, name)
+    for student, scores in theirs.items():
+        graded = nbformat.read(root / "autograded" / student / name / f"{name}.ipynb", 4)
+        banned = (c for c in graded.cells if "does not allow" in repr(c.get("outputs")))
+        excused = {cell.metadata.nbgrader.grade_id for cell in banned}
+        if differing := {q for q in scores if scores[q] != ours[student][q]} - excused:
+            raise SystemExit(f"nbgrader gave {student} other scores in {sorted(differing)}")
 
 
 def quick(size: int) -> Iterator[Row]:
     for name in course.homeworks():
-        yield from compared(f"`grade {name}`, {size} quick", name, simulated_class(name, size))
+        notebooks = simulated_class(name, size)
+        theirs, scores = nbgrader(name, dict(list(notebooks.items())[:SAMPLE]), size)
+        with course_with(name, notebooks, "download") as root:
+            ours = grade(root, name, "download")
+            require_same_scores(root, name, scores)
+        yield against(f"`grade {name}`, {size} quick", ours, "one nbgrader", theirs)
 
 
-def first_attempt(name: str, style: str) -> Any:
-    return nbformat.read(COURSE / f"tests/homework/solved/{name}_{style}.ipynb", 4)
+def realistic_class(name: str, size: int) -> dict[str, Any]:
+    """First attempts in three styles, mistakes and all, written without sight of the masters."""
+    styles = itertools.islice(itertools.cycle(STYLES), size)
+    return {f"s{n:04}": first_attempt(name, style) for n, style in enumerate(styles)}
 
 
 def realistic(size: int) -> Iterator[Row]:
-    """First attempts in three styles, mistakes and all, written without sight of the masters."""
     for name in course.homeworks():
-        styles = itertools.islice(itertools.cycle(STYLES), size)
-        notebooks = {f"s{n:04}": first_attempt(name, style) for n, style in enumerate(styles)}
-        yield from compared(f"`grade {name}`, {size} students", name, notebooks)
+        notebooks = realistic_class(name, size)
+        theirs, scores = one_for_each_core(name, notebooks)
+        with course_with(name, notebooks, "download") as root:
+            ours = grade(root, name, "download")
+            require_same_scores(root, name, scores)
+            regraded = regrade(root, name)
+        yield against(f"`grade {name}`, {size} students", ours, "an nbgrader for each core", theirs)
+        yield against("", ours, "the bare cells, warm", bare_cells(name, notebooks))
+        yield against("again, after correcting a hidden test", regraded, "the first time", ours)
+
+
+def regrade(root: Path, name: str) -> float:
+    first, end = assignment(name).tests[0].name, "### END HIDDEN TESTS"
+    change_master(root, first, end, f"assert 1 + 1 == 2\n{end}", name)
+    return grade(root, name)
+
+
+def both_ways(size: int) -> Iterator[Row]:
+    """A master that does not declare TESTS_APART has every test run in one process and apart."""
+    name = "hw1"
+    notebooks = realistic_class(name, size)
+    theirs, scores = one_for_each_core(name, notebooks)
+    with course_with(name, notebooks, "download", tests_apart=False) as root:
+        ours = grade(root, name, "download")
+        require_same_scores(root, name, scores)
+    what = f"`grade {name}` run both ways, {size} students"
+    yield against(what, ours, "an nbgrader for each core", theirs)
 
 
 def scale(size: int) -> Iterator[Row]:

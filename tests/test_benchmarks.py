@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks import grader, timing
-from tests.grader.course import as_bytes, solved, tiny_course
+from tests.grader.course import as_bytes, hand_in, solved, tiny_course
 from tests.homework.harness import course
 
 
@@ -22,9 +22,11 @@ def test_a_command_that_fails_is_not_timed(tmp_path):
         timing.run(tmp_path, "patrec", "grade", "hw9")
 
 
-def test_other_scores_from_nbgrader_stop_the_comparison(tmp_path, monkeypatch):
-    monkeypatch.setattr(grader, "copy_course", tiny_course)
-    honest = solved(tiny_course(tmp_path))
-    banned = solved(tmp_path, mean="def mean_of(x):\n    return np.average(x)")
-    with pytest.raises(SystemExit, match=r"other scores to \['s2'\]"):
-        next(grader.compared("", "hw1", {"s1": honest, "s2": banned}))
+def test_other_scores_from_nbgrader_stop_the_comparison_unless_a_ban_is_why(tmp_path):
+    root = tiny_course(tmp_path)
+    banned = solved(root, mean="def mean_of(x):\n    return np.average(x)")
+    hand_in(root / "download", {"ann.ipynb": banned})
+    grader.grade(root, "hw1", "download")
+    grader.require_same_scores(root, "hw1", {"ann": {"q_mean": 2, "q_tallest": 5}})
+    with pytest.raises(SystemExit, match=r"ann other scores in \['q_tallest'\]"):
+        grader.require_same_scores(root, "hw1", {"ann": {"q_mean": 2, "q_tallest": 0}})
