@@ -52,7 +52,7 @@ def check(notebook: str, full: bool = False) -> None:
     else:
         is_attended = shell.kernel.get_parent()["content"].get("allow_stdin")
         path = _once_saved(shell) if is_attended else _being_run(shell)
-        print(_verdict(path, full) if path else NOT_SAVED)
+        print(_verdict_in_cell(path, full) if path else NOT_SAVED)
 
 
 def _verdict(path: Path, full: bool) -> str:
@@ -62,6 +62,15 @@ def _verdict(path: Path, full: bool) -> str:
         command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", env=settings
     )
     return (result.stdout + result.stderr).rstrip()
+
+
+def _verdict_in_cell(path: Path, full: bool) -> str:
+    """The cell says what it is doing, until the verdict takes the place of that."""
+    print(f"Checking {path.name} from the top. This can take a few minutes.", flush=True)
+    try:
+        return _verdict(path, full)
+    finally:
+        clear_output()
 
 
 def _verdict_in_colab(name: str, full: bool) -> str:
@@ -74,7 +83,7 @@ def _verdict_in_colab(name: str, full: bool) -> str:
     with tempfile.NamedTemporaryFile("w", dir=".", prefix=f"{name}-", suffix=".ipynb") as copy:
         json.dump(reply["ipynb"], copy)
         copy.flush()
-        return _verdict(Path(copy.name), full)
+        return _verdict_in_cell(Path(copy.name), full)
 
 
 def _once_saved(shell: Any) -> Path | None:

@@ -1,5 +1,7 @@
 """`patrec check` and `patrec solution`, as a student uses them."""
 
+import re
+
 import nbformat
 import pytest
 
@@ -61,7 +63,7 @@ def test_it_names_questions_and_tells_unanswered_from_wrong(tmp_path):
     printed = " ".join(check(tmp_path, notebook, status=1).split())
     for row in [
         "1. Within-class scatter 8 ok",
-        "8 WRONG - first test cell 6 WRONG For classes of equal size",
+        "any length of w 8 WRONG - first test cell 6 WRONG For classes of equal size",
         "10 partly right - cutoff 2 WRONG",
         "6 not answered",
         "no answer yet in question 13",
@@ -71,6 +73,17 @@ def test_it_names_questions_and_tells_unanswered_from_wrong(tmp_path):
     ]:
         assert row in printed
     assert "q4_singular" not in printed and "relies on" not in printed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["np.real(part)", "part + 0j"], ids=["NumPy 2.4", "NumPy 2.5"])
+def test_an_answer_with_eig_keeps_its_question_and_is_warned_of(tmp_path, kind):
+    eig = ("np.linalg.eigh(S_w)", f"[{kind} for part in np.linalg.eig(S_w)]")
+    notebook = submission("hw1", {"singular": [eig]})
+    # The solution's later answers add into real arrays, which complex numbers stop.
+    printed = " ".join(check(tmp_path, notebook, "--full", status=int("0j" in kind)).split())
+    assert re.search(r" 4\. \D+ 10 / 10 ok", printed)
+    assert "`eig` always gives complex numbers from NumPy 2.5" in printed
 
 
 def test_other_files_get_a_clear_error(root):

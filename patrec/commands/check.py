@@ -108,16 +108,17 @@ def _rows(verdict: "Verdict", full: bool) -> Iterator[list[str]]:
     def points(earned: float, worth: float) -> str:
         return f"{number(earned)} / {number(worth)}" if full else number(worth)
 
+    title = verdict.title.replace("$", "")  # a terminal draws no formulas
     parts, failed = verdict.parts, verdict.failed
     total = points(sum(part.earned for part in parts), sum(part.worth for part in parts))
     if verdict.is_unanswered:
-        yield [verdict.title, total, "not answered", ""]
+        yield [title, total, "not answered", ""]
     elif not failed:
-        yield [verdict.title, total, "ok", ""]
+        yield [title, total, "ok", ""]
     elif len(failed) == len(parts) and len({part.failure for part in parts}) == 1:
-        yield [verdict.title, total, "WRONG", failed[0].failure]
+        yield [title, total, "WRONG", failed[0].failure]
     else:
-        yield [verdict.title, total, "WRONG" if len(failed) == len(parts) else "partly right", ""]
+        yield [title, total, "WRONG" if len(failed) == len(parts) else "partly right", ""]
         for part in failed:
             name = part.name or "first test cell"
             yield [f"  - {name}", points(part.earned, part.worth), "WRONG", part.failure]
