@@ -100,6 +100,14 @@ def test_each_deeper_lecture_is_linked_from_the_one_that_it_follows():
         assert later in [target for _, target in links(unfolded)], f"link to it from {earlier}"
 
 
+@pytest.mark.parametrize("homework", sorted(path.name for path in COURSE.glob("release/*")))
+def test_a_homework_is_linked_from_the_lecture_that_it_follows(homework):
+    target = f"../homework/{homework}/{homework}.ipynb"
+    [after] = [row[-1] for row in table_rows(INDEX) if f"({target})" in row[0]]
+    [(_, lecture)] = links(after)
+    assert target in [target for _, target in links(prose(NOTEBOOKS / lecture))]
+
+
 @every_lecture
 def test_every_chinese_term_is_in_the_glossary(path):
     known = {name for _, chinese, _, _ in glossary_entries() for name in chinese.split(", ")}
