@@ -85,16 +85,23 @@ def scroll_to(page, selector):
     pytest.fail(f"There is no {selector}.")
 
 
+def wait_for_kernel(page):
+    """A notebook calls itself idle before it has a kernel, when JupyterLab will run no cell."""
+    is_idle = page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+    has_kernel = page.locator(".jp-Toolbar-kernelName:has-text('Python')")
+    page.locator(OPEN).filter(has=is_idle).filter(has=has_kernel).wait_for()
+
+
 def follow(page, name):
     page.locator(".lm-DockPanel-tabBar .lm-TabBar-tab", has_text="index.ipynb").click()
     page.locator(f"{OPEN} a[href*='{name}']").first.click()
     page.wait_for_selector(f".lm-TabBar-tab.jp-mod-current:has-text('{name}')")
-    page.wait_for_selector(f"{OPEN} .jp-Notebook-ExecutionIndicator[data-status=idle]")
+    wait_for_kernel(page)
 
 
 def test_it_opens_on_the_index_without_an_instructors_tools(page, home):
     page.wait_for_selector(f"{OPEN} h1:has-text('Pattern recognition')")
-    page.wait_for_selector(f"{OPEN} .jp-Notebook-ExecutionIndicator[data-status=idle]")
+    wait_for_kernel(page)
     page.screenshot(path=home / "index.png")
     menus = page.locator(".lm-MenuBar-itemLabel").all_text_contents()
     assert "Run" in menus and "Nbgrader" not in menus
@@ -141,7 +148,7 @@ def test_a_lecture_runs_with_mathematics_a_slider_and_folded_solutions(page, hom
     formula.wait_for()
     page.screenshot(path=home / "solution.png")
 
-    page.wait_for_selector(f"{OPEN} .jp-Notebook-ExecutionIndicator[data-status=idle]")
+    wait_for_kernel(page)
     assert not page.locator(
         "mjx-merror, [data-mime-type$='stderr'], [data-mime-type$='error']"
     ).count()
@@ -174,12 +181,14 @@ def test_a_homeworks_last_cell_checks_unsaved_edits_after_a_rename(page, home):
     page.keyboard.insert_text("typed_and_never_saved")
     scroll_to(page, ".cm-content:has-text('patrec.check(')").click()
     page.keyboard.press("Control+Enter")
+    page.wait_for_selector(f"{OPEN} .jp-OutputArea-output:has-text('Checking 我的 作业')")
     output = page.locator(f"{OPEN} .jp-OutputArea-output:has-text('not answered')")
     text = output.inner_text()
     output.scroll_into_view_if_needed()
     page.screenshot(path=home / "check.png")
     assert "我的 作业.ipynb (hw1)" in text and "typed_and_never_saved" in text
     assert re.search(r"\b0 of \d+ pass", text)
+    assert not page.locator(OPEN).get_by_text("Checking 我的 作业").count()
 
 
 def test_a_slider_leaves_its_picture_and_no_error_for_a_return_visit(page, home):
@@ -191,7 +200,7 @@ def test_a_slider_leaves_its_picture_and_no_error_for_a_return_visit(page, home)
     nbformat.write(notebook, next(home.rglob("notebooks/index.ipynb")).with_name("slider.ipynb"))
     page.goto("/lab/tree/notebooks/slider.ipynb")
     page.wait_for_selector(f"{OPEN} .cm-content:has-text('n=[1, 2, 3]')")
-    page.wait_for_selector(f"{OPEN} .jp-Notebook-ExecutionIndicator[data-status=idle]")
+    wait_for_kernel(page)
     choose(page, "Run", "Run All Cells")
     page.wait_for_selector(f"{OPEN} {SLIDER}:has-text('n = 2')")
     scroll_to(page, ".widget-slider .noUi-handle").press("ArrowRight")

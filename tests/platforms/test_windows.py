@@ -28,7 +28,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(bool(MISSING), reason=f"needs
 def windows(request):
     windows = Windows(request.config.cache.mkdir("wine"))
     windows.set_up()
-    return windows
+    with windows.switched_on():
+        yield windows
 
 
 @pytest.fixture(scope="module")

@@ -94,11 +94,29 @@ class Windows:
         (self.home / "random.c").write_text(RANDOM_BYTES)
         library = self.home / "prefix/drive_c/windows/system32/bcryptprimitives.dll"
         self._do(COMPILER, "-shared", "-o", library, self.home / "random.c", "-ladvapi32")
-        self._do("wine", self.python, "-m", "ensurepip")
+        self.run(self.home, self.python, "-m", "ensurepip")
         (self.home / "ready").touch()
 
+    @contextlib.contextmanager
+    def switched_on(self):
+        """Keep Wine's services running, by holding a command prompt open.
+
+        Otherwise the first program would start them. They would inherit its output, and hold
+        that open for as long as any other Windows program ran.
+        """
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(["wine", "cmd"], env=self.environment, **pipes) as prompt:
+            prompt.stdout.readline()
+            yield self
+            prompt.stdin.write(b"exit\n")
+            prompt.stdin.flush()
+            prompt.wait()
+
     def run(self, folder, *command, status=0):
-        """Run a Windows program to its end, and return what it printed."""
+        """Run a Windows program to its end, and return what it printed.
+
+        It prints to a pipe: under Wine 8, Python cannot start if its output is a Linux file.
+        """
         ended = subprocess.run(
             ["wine", *map(str, command)],
             cwd=folder,
