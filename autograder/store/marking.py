@@ -19,8 +19,7 @@ def key(value: object) -> str:
 
 def grounds(standing: Standing) -> str:
     """Changes if anything does that a decision about this student would rest on."""
-    folder = standing.hand_in.folder if standing.hand_in else ""
-    return key([folder, standing.status, standing.score, standing.notes])
+    return key([standing.folder, standing.status, standing.score, standing.notes])
 
 
 @dataclass(frozen=True)

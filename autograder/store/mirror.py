@@ -190,7 +190,7 @@ class Mirror:
 
     def _show(self, part: Part, standing: Standing, cells: list[Any], rows: Any) -> None:
         verdicts = {v.place: v for v in standing.run.verdicts} if standing.run else {}
-        shown = Shown(standing.hand_in.folder if standing.hand_in else "")
+        shown = Shown(standing.folder)
         can_have_comments = {cell.name for cell in cells if cell.type != "GradeCell"}
         for cell in cells:
             place = Place(part.notebook, cell.name)

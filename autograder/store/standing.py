@@ -50,6 +50,11 @@ class Standing:
     override: Override | None = None  # if it is in force
 
     @property
+    def folder(self) -> str:
+        """That of the hand-in that counts; empty if there is none."""
+        return self.hand_in.folder if self.hand_in else ""
+
+    @property
     def notes(self) -> list[str]:
         return [*map(str, self.flags), *self.remarks]
 
@@ -169,12 +174,12 @@ class _Class:
         return [Flag(Kind.TEAMS_DIFFER)] if len(teams) > 1 and not is_one_group else []
 
     def _acceptances(self, standing: Standing) -> list[Acceptance]:
-        return self.history.acceptances.get(standing.hand_in.folder, []) if standing.hand_in else []
+        return self.history.acceptances.get(standing.folder, [])
 
     def _decided(self, standing: Standing) -> Standing:
         """With the instructor's decisions applied, where they were made on this work."""
         override = self.history.overrides.get(standing.student.id)
-        if override and override.folder == (standing.hand_in.folder if standing.hand_in else ""):
+        if override and override.folder == standing.folder:
             return _overridden(standing, override)
         flags = standing.flags
         if override:

@@ -105,22 +105,20 @@ def override(score: float, reason: str) -> Decision:
                 f"Give a score from 0 to {standing.max_score:g}, not {score:g}. "
                 "Extra credit is entered with `patrec mark`."
             )
-        folder = standing.hand_in.folder if standing.hand_in else ""
-        student = standing.student.id
+        student, folder = standing.student.id, standing.folder
         book.ledger.add(Override(student=student, folder=folder, score=score, reason=reason))
 
     return decision
 
 
 def can_undo(book: Book, standing: Standing) -> bool:
-    history, folder = book.ledger.history, standing.hand_in.folder if standing.hand_in else ""
-    return folder in history.acceptances or standing.student.id in history.overrides
+    history = book.ledger.history
+    return standing.folder in history.acceptances or standing.student.id in history.overrides
 
 
 def undo(book: Book, standing: Standing) -> None:
     """Take back the decision that is in force: an override, or else what was accepted."""
-    student, history = standing.student.id, book.ledger.history
-    folder = standing.hand_in.folder if standing.hand_in else ""
+    student, folder, history = standing.student.id, standing.folder, book.ledger.history
     if folder in history.acceptances and not standing.override:
         book.ledger.add(AcceptanceUndone(folder=folder))
     elif student in history.overrides:

@@ -29,9 +29,7 @@ def hand_ins(course: Course, homework: str, student: str) -> list[Entry]:
 
 
 def entries(book: Book, standing: Standing) -> list[Entry]:
-    same = [
-        v for v in standing.versions if standing.hand_in and v.folder == standing.hand_in.folder
-    ]
+    same = [v for v in standing.versions if v.folder == standing.folder]
     counted = [v for v in same if standing.hand_in and v.time == standing.hand_in.time] or same
     return [
         Entry(

@@ -129,8 +129,6 @@ def application(desk: Desk, door: Door) -> Flask:
 
 def _with_headers(response: Response) -> Response:
     response.headers.update(HEADERS)
-    if request.path.endswith(".js"):  # Windows' registry may call it plain text
-        response.mimetype = "text/javascript"
     return response
 
 
