@@ -18,6 +18,7 @@ PARTS = [
     "single",
     "quick",
     "scale",
+    "ledger",
     "check",
     "marking",
     "library",

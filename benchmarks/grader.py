@@ -20,7 +20,7 @@ import nbformat
 from autograder.execution.pool import cores
 from autograder.homework.notebook import parse_cells
 from autograder.homework.rebuild import rebuild
-from benchmarks.timing import Row, against, alone, run
+from benchmarks.timing import Row, against, run
 from patrec.material import copy_course
 from tests.grader.course import as_bytes, change_master, hand_in
 from tests.homework.harness import (
@@ -192,8 +192,3 @@ def scale(size: int) -> Iterator[Row]:
         yield against(f"`grade {name}`, {what}", large.seconds, f"{size} students", small.seconds)
         memory = f"{large.megabytes:.0f} MB", f"{size} students", f"{small.megabytes:.0f} MB"
         yield f"`grade {name}`, {what}", *memory, "peak memory"
-        again = run(root, "patrec", "grade", name, "download")
-        tally = next(line for line in again.printed.splitlines() if line.endswith(" run."))
-        yield alone(f"the same {what} again", again.seconds, tally.split("; ")[-1][:-1])
-        for command in (["export", name, "--automatic-only", "-o", "out.csv"], ["report", name]):
-            yield alone(f"`{command[0]}`, {what}", run(root, "patrec", *command).seconds)
