@@ -1,13 +1,12 @@
 """The students' copy of the course: a zip that pip installs, whatever it is renamed to."""
 
-import io
 import zipfile
 from pathlib import Path
 
 from autograder import Course, replacing, require_fresh_release, require_no_secret
 from patrec.material import files_of
 from patrec.publish.edited_code import edited_modules, require_working
-from patrec.publish.wheel import wheel
+from patrec.publish.wheel import contents, wheel
 
 # A wheel must keep its file name, which browsers and LMSs change. So it travels inside a source
 # package, whose build step only hands it over.
@@ -47,8 +46,8 @@ def requirements() -> list[str]:
 def _record_for_colab(files: dict[str, bytes], modules: dict[str, bytes]) -> dict[str, bytes]:
     """The wheel's account of itself, less JupyterLab, which would replace Colab's own server."""
     needed = [line for line in requirements() if not line.startswith("jupyterlab")]
-    with zipfile.ZipFile(io.BytesIO(wheel(files, modules, needed)[1])) as variant:
-        return {name: variant.read(name) for name in variant.namelist() if ".dist-info/" in name}
+    _, variant = contents(files, modules, needed)
+    return {name: content for name, content in variant.items() if ".dist-info/" in name}
 
 
 def write(course: Course, path: Path) -> list[Path]:

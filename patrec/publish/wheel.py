@@ -25,7 +25,19 @@ def wheel(
 
     `modules` and `requirements` take the place of the installed ones.
     """
-    files = _installed() | dict(modules or {})
+    version, files = contents(course, modules or {}, requirements)
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return f"patrec-{version}-py3-none-any.whl", stream.getvalue()
+
+
+def contents(
+    course: Mapping[str, bytes], modules: Mapping[str, bytes], requirements: Sequence[str] | None
+) -> tuple[str, dict[str, bytes]]:
+    """That wheel's version, and its files by name."""
+    files = _installed() | dict(modules)
     files |= {f"patrec/course/{name}": content for name, content in course.items()}
     installed = metadata.distribution("patrec")
     # pip skips a version that it has already, so changed content must make a new one.
@@ -43,11 +55,7 @@ def wheel(
     folder = f"patrec-{version}.dist-info"
     files |= {f"{folder}/{name}": text.encode() for name, text in about.items()}
     files[f"{folder}/RECORD"] = f"{_record(files)}{folder}/RECORD,,\n".encode()
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return f"patrec-{version}-py3-none-any.whl", stream.getvalue()
+    return version, files
 
 
 def _installed() -> dict[str, bytes]:
