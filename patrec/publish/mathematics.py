@@ -7,6 +7,7 @@ unless it is wider than the page.
 
 import html
 from collections.abc import Callable
+from functools import cache
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from autograder import mathml
@@ -67,6 +68,7 @@ def _pieces(row: Row, rules: list[Callable], displayed: bool, continued: bool = 
     return pieces[0] if len(pieces) == 1 else f"<span>{''.join(pieces)}</span>"
 
 
+@cache  # the variants of a problem share most of their formulas
 def formula_html(tex: str, displayed: bool) -> str:
     """A formula that cannot be read is shown as typed."""
     converted = mathml(tex, displayed)
