@@ -20,6 +20,7 @@ PARTS = [
     "scale",
     "ledger",
     "check",
+    "waits",
     "marking",
     "library",
     "lectures",
