@@ -49,7 +49,9 @@ def build(course: Path, folder: Path) -> str:
     """Return the faults: stale outputs, and Sphinx's warnings, mostly of broken links."""
     if not all(map(find_spec, PACKAGES)):
         names = " ".join(PACKAGES).replace("_", "-")
-        raise UserError(f"The book needs three more packages. Run `pip install {names}`.")
+        # After the README's command, a plain `pip install` would put them in another Python.
+        install = f'python -m pip --python "{sys.executable}" install {names}'
+        raise UserError(f"The book needs three more packages. Install them with:\n{install}")
     if not ((course / "notebooks/index.ipynb").exists() and (course / "release").is_dir()):
         raise UserError("This is not a course folder. Go to one, or make one with `patrec init`.")
     if folder.exists() and any(folder.iterdir()) and not (folder / ".buildinfo").exists():
