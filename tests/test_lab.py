@@ -107,7 +107,8 @@ def test_it_opens_on_the_index_without_an_instructors_tools(page, home):
     assert "Run" in menus and "Nbgrader" not in menus
     assert not page.locator(".jp-Dialog, .Toastify__toast, :text-is('Validate')").count()
     assert page.request.get("/formgrader").status == 404
-    assert "nbgrader" not in (home / "log").read_text("utf-8")
+    printed = (home / "log").read_text("utf-8")
+    assert "Keep this window open" in printed and "nbgrader" not in printed
 
 
 def test_a_problem_is_answered_wrongly_and_rightly(page, home):

@@ -116,6 +116,8 @@ def run_jupyter(folder: Path, arguments: list[str]) -> None:
     """Run JupyterLab from this Python, whether or not its environment is active."""
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     command = [sys.executable, "-m", "jupyterlab", *["--allow-root"] * is_root, *arguments]
+    say("Starting JupyterLab. Keep this window open while you work, and press Ctrl-C here to stop.")
+    say("If no browser opens, copy the link that appears below into one.")
     _put_first("PATH", Path(sys.executable).parent)
     os.chdir(folder)
     if sys.platform == "win32":
