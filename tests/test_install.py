@@ -8,10 +8,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from autograder import parse_cells
 from patrec.paths import COURSE
@@ -95,6 +97,14 @@ def test_the_wheel_holds_the_course_under_two_import_names(wheel):
     assert not [name for name in names if re.search(r"course/(source|notebooks)/.*\.py$", name)]
 
 
+def test_no_installation_gets_the_kernel_that_stalls_on_a_busy_machine():
+    full = tomllib.loads((COURSE / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    students = (COURSE / "patrec/publish/students.txt").read_text("utf-8").splitlines()
+    for lines in (full, students):
+        [kernel] = [Requirement(line) for line in lines if line.startswith("ipykernel")]
+        assert "7.4.0" not in kernel.specifier
+
+
 def test_from_a_wheel_as_root_and_as_an_ordinary_user(place, wheel):
     program = install(place, PYTHON, wheel)
     use(place, program)
@@ -160,6 +170,12 @@ def test_from_nothing_to_a_checked_homework_by_the_readme(place):
     check = [clone / ".venv/bin/python", "-c", "import patrec; patrec.check('hw1.ipynb')"]
     said = run(*check, cwd=clone / "my-work/homework/hw1", env=settings | {"LC_ALL": "C"})
     assert re.search(r"\b(\d+) of \1 pass", said), said
+
+    book = [clone / ".venv/bin/patrec", "book"]
+    advice = subprocess.run(book, cwd=place, capture_output=True, text=True).stderr
+    run("bash", "-c", advice.splitlines()[-1], env=settings)
+    said = subprocess.run(book, cwd=place, capture_output=True, text=True).stderr
+    assert "more packages" in advice and "not a course folder" in said
 
 
 def test_no_notebook_names_a_command_that_the_readme_leaves_off_the_path():
