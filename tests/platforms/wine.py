@@ -1,5 +1,6 @@
 """The real Windows Python, run under Wine. It is evidence about Windows, and not proof.
 
+Wine 8 does not give another process's processor time, so there a busy cell is timed as if it slept.
 It needs micromamba, and Debian's wine, wine64 and gcc-mingw-w64-x86-64-win32.
 """
 
