@@ -277,7 +277,7 @@ def test_what_is_missing_is_named(course, monkeypatch):
     (course / "notebooks/07_cut.ipynb").write_text('{"cells": [')
     assert "07_cut.ipynb cannot be read" in run(course, "slides", "-o", "out", status=2)
     monkeypatch.setattr(folder, "find_spec", lambda name: None)
-    assert "pip install" in run(course, "slides", "6", "-o", "out", status=2)
+    assert 'install "sphinx-revealjs<4"' in run(course, "slides", "6", "-o", "out", status=2)
     assert not (course / "out").exists()
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from autograder import UserError
 from patrec.material import files_of
+from patrec.publish import extras
 from patrec.publish.book.practice import practice_pages
 from patrec.publish.book.reference import reference_pages
 from patrec.publish.lectures import stale_lectures
@@ -49,9 +50,7 @@ def build(course: Path, folder: Path) -> str:
     """Return the faults: stale outputs, and Sphinx's warnings, mostly of broken links."""
     if not all(map(find_spec, PACKAGES)):
         names = " ".join(PACKAGES).replace("_", "-")
-        # After the README's command, a plain `pip install` would put them in another Python.
-        install = f'python -m pip --python "{sys.executable}" install {names}'
-        raise UserError(f"The book needs three more packages. Install them with:\n{install}")
+        raise extras.missing("The book needs three more packages.", names)
     if not ((course / "notebooks/index.ipynb").exists() and (course / "release").is_dir()):
         raise UserError("This is not a course folder. Go to one, or make one with `patrec init`.")
     if folder.exists() and any(folder.iterdir()) and not (folder / ".buildinfo").exists():

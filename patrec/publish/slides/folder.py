@@ -7,6 +7,7 @@ from pathlib import Path
 import jinja2
 
 from autograder import Course, UserError, check_output, replacing
+from patrec.publish import extras
 from patrec.publish.lectures import read_lecture
 from patrec.publish.slides.blocks import blocks_of
 from patrec.publish.slides.choosing import chosen_lectures
@@ -41,7 +42,7 @@ def _reveal() -> dict[str, str]:
     """The files of reveal.js in base64. Their package is not imported: that would load Sphinx."""
     package = find_spec("sphinx_revealjs")
     if not (package and package.origin):
-        raise UserError('Slides need one more package. Run `pip install "sphinx-revealjs<4"`.')
+        raise extras.missing("Slides need one more package.", '"sphinx-revealjs<4"')
     top = Path(package.origin).parent / "_static/revealjs"
     names = ("dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js")
     files = {
