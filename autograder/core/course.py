@@ -32,14 +32,17 @@ class Course:
     def homeworks(self) -> list[str]:
         return sorted({path.parent.name for path in self.root.glob("source/[!.]*/*.ipynb")})
 
-    def homework(self, asked: str) -> str:
-        """The homework that is meant by `hw1`, `HW1`, `1` or `source/hw1/`."""
-        known, wanted = self.homeworks(), Path(asked).stem.casefold()
-        if not known:
+    def require_homeworks(self) -> list[str]:
+        if not (known := self.homeworks()):
             raise UserError(
                 f"{self.root} is not a course folder: it has no masters in source/. "
                 "Change to the course folder, or make one with `patrec init DIR`."
             )
+        return known
+
+    def homework(self, asked: str) -> str:
+        """The homework that is meant by `hw1`, `HW1`, `1` or `source/hw1/`."""
+        known, wanted = self.require_homeworks(), Path(asked).stem.casefold()
         for name in known:
             if name.casefold() in (asked.casefold(), wanted, f"hw{wanted}"):
                 return name

@@ -75,8 +75,7 @@ def _shares(
     course: Course, chosen: settings.Settings, request: TermRequest
 ) -> tuple[dict[str, float], dict[str, float]]:
     """The homeworks that count and the marks that count, each with its fraction of the total."""
-    homeworks = course.homeworks() or [course.homework("")]  # which says that this is no course
-    weights = {homework: chosen.schedule(homework).weight for homework in homeworks}
+    weights = {name: chosen.schedule(name).weight for name in course.require_homeworks()}
     if not any(weights.values()) or not chosen.final.homework:
         raise UserError(f"Every weight in {settings.FILE} is 0. Give some homework a weight.")
     marks = {title: each.weight for title, each in chosen.final.marks.items() if each.weight}

@@ -79,8 +79,7 @@ def edit(context: typer.Context) -> None:
     Other options, such as --no-browser or --port 8900, go to JupyterLab.
     """
     course = here()
-    if not course.homeworks():
-        course.homework("")  # which says that this is no course
+    course.require_homeworks()
     say("After editing a master, run `patrec build`. Do not run students' notebooks here.")
     _put_first("JUPYTER_CONFIG_PATH", LAB_SETTINGS / "editing")
     run_jupyter(course.root, [*LAB_OPTIONS, *context.args])

@@ -177,7 +177,7 @@ def build(
     """Make release/ from source/, proving that a solution earns all and a blank nothing."""
 
     course = here()
-    names = [course.homework(name) for name in homeworks or course.homeworks() or [""]]
+    names = [course.homework(name) for name in homeworks or course.require_homeworks()]
     autograder.warm_up(PRELOAD)
 
     for name in names:

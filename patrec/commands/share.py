@@ -38,7 +38,7 @@ def bundle(output: Output = None) -> None:
     from patrec.publish import bundle
 
     course = here()
-    homeworks = [course.homework(name) for name in course.homeworks() or [""]]
+    homeworks = course.require_homeworks()
     path = _target(output, "dist/patrec-course.zip")
     names = bundle.write(course, path)
     released = sorted({name.parts[1] for name in names if name.parts[0] == "release"})
