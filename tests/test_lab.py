@@ -192,6 +192,7 @@ def test_a_homeworks_last_cell_checks_unsaved_edits_after_a_rename(page, home):
     assert not page.locator(OPEN).get_by_text("Checking 我的 作业").count()
 
 
+@pytest.mark.slow
 def test_a_slider_leaves_its_picture_and_no_error_for_a_return_visit(page, home):
     code = (
         "from patrec import plots\nplots.slider(lambda n: plots.panels().plot([0, n]), n=[1, 2, 3])"

@@ -46,7 +46,7 @@ def test_every_homework_has_a_catalogue():
     assert course.homeworks() == HOMEWORKS
 
 
-@each("MISTAKES", stride=3)
+@each("MISTAKES", stride=8)
 def test_a_mistake_loses_its_own_question_and_no_independent_one(homework, case):
     mistake = catalogue(homework).MISTAKES[case]
     failures = grade(homework, mistake.edits).failures

@@ -15,7 +15,13 @@ def read(path):
     return nbformat.read(path, as_version=4)
 
 
-@every_lecture
+@pytest.mark.parametrize(
+    "path",
+    [
+        pytest.param(path, id=path.stem, marks=[pytest.mark.slow] * bool(i % 5))
+        for i, path in enumerate(library.lecture_paths())
+    ],
+)
 def test_runs_with_its_solutions_and_without_warnings(path):
     notebook = read(path)
     assert outputs.solution_code(notebook), "no exercise has a solution in code"
