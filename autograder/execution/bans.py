@@ -24,6 +24,7 @@ class Watch:
         self.bans = {name: number for number, name in enumerate(banned)}
         self.calls: set[tuple[int, tuple[Spot, ...]]] = set()  # the ban's number, and the trail
         self.own_files = set(own_files)  # the student's modules, and their cells as they are run
+        self._packages = {name.partition(".")[0] for name in banned}
         self._fronts: tuple[str, ...] = ()
         self._watched: dict[int, tuple[Any, int]] = {}  # by id: the object, and its ban's number
         if banned:
@@ -40,8 +41,7 @@ class Watch:
     # Finding the banned functions
 
     def _concerns(self, module: str) -> bool:
-        top = module.partition(".")[0]
-        return any(name.partition(".")[0] == top for name in self.bans)
+        return module.partition(".")[0] in self._packages
 
     def find_spec(self, name: str, *where: Any) -> ModuleSpec | None:
         """Python asks this before each import, which lets a module be watched once it has run."""
@@ -61,11 +61,11 @@ class Watch:
 
     def _arm(self, name: str) -> None:
         # vars() throughout, since asking a lazy package for an attribute would import it.
-        contents = dict(getattr(sys.modules.get(name), "__dict__", {}))
+        contents = getattr(sys.modules.get(name), "__dict__", {})
         self._add_fronts(contents.get("BANNED_WITH", {}))
         for ban, number in self.bans.items():
             if _is_within(name, ban):
-                for value in contents.values():
+                for value in list(contents.values()):
                     if callable(value) and _is_within(_home(value), ban):
                         self._watch(value, number)
             elif _is_within(ban, name):

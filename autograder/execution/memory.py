@@ -6,7 +6,7 @@ Correcting a hidden test, for one, leaves the run that makes the student's outpu
 import contextlib
 import hashlib
 import json
-from dataclasses import asdict
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,7 @@ class Memory:
 
     def run(self, job: Job, sandbox: Sandbox, progress: Progress) -> Progress:
         """As `pool.run`. A run's file is named after everything that goes into it."""
-        given = [self.software, sandbox.is_confined, asdict(job.stripped()), asdict(progress)]
+        given = [self.software, sandbox.is_confined, job.stripped(), progress]
         path = self.folder / hashlib.sha256(json.dumps(given, default=_plain).encode()).hexdigest()
         if self.is_trusted and (remembered := _read(path)):
             self.used.add(path)
@@ -48,6 +48,8 @@ class Memory:
 
 
 def _plain(value: Any) -> Any:
+    if is_dataclass(value):
+        return [getattr(value, field.name) for field in fields(value)]
     if isinstance(value, Path):
         with value.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -57,18 +57,18 @@ def only(source: str, kinds: tuple[type[ast.stmt], ...]) -> str:
     return text_of(source, chosen, keep_numbers=True)
 
 
-def _scopes(source: str) -> Iterator[symtable.SymbolTable]:
+@functools.lru_cache(maxsize=256)
+def _scopes(source: str) -> list[symtable.SymbolTable]:
     """The cell's own scope, then every scope inside it."""
-    pending = []
+    scopes = []
     for text in _readings(source):
         with contextlib.suppress(*UNPARSABLE), warnings.catch_warnings(action="ignore"):
             # Some versions of Python refuse here an `await` that IPython allows.
-            pending.append(symtable.symtable(re.sub(r"\bawait\s+", "", text), "cell", "exec"))
+            scopes.append(symtable.symtable(re.sub(r"\bawait\s+", "", text), "cell", "exec"))
             break
-    while pending:
-        scope = pending.pop()
-        yield scope
-        pending += scope.get_children()
+    for scope in scopes:  # the list grows as it is read
+        scopes += scope.get_children()
+    return scopes
 
 
 @functools.lru_cache(maxsize=CACHED_CELLS)
@@ -121,6 +121,7 @@ def union(sets: Iterable[Iterable[str]]) -> frozenset[str]:
     return frozenset().union(*sets)
 
 
+@functools.lru_cache(maxsize=256)
 def essence(source: str) -> tuple[tuple[int, str], ...]:
     """Each line's depth and words. Editors change other white space freely, but depth matters."""
     lines = [line.expandtabs() for line in source.split("\n") if line.strip()]
