@@ -6,7 +6,7 @@ import site
 import sys
 import sysconfig
 import zoneinfo
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,27 +44,26 @@ def library_folders() -> set[Path]:
     return {Path(folder).resolve() for folder in folders if os.path.exists(folder)}
 
 
-def own_code(data: Sequence[Path]) -> list[Path]:
+def own_code(data: Sequence[Path], hidden: Collection[Path] = ()) -> list[Path]:
     """The course's library, the grader, and what the user has put on PYTHONPATH."""
-    extra = (path for entry in _on_python_path() for path in _importable(entry))
+    extra = (path for entry in _on_python_path(hidden) for path in _importable(entry))
     return [*data, Path(__file__).parents[1], *extra]
 
 
 def confined(data: Sequence[Path], secrets: Sequence[Path]) -> Sandbox:
     """Allow reading the libraries and `data`, less any of `secrets` that lie inside them."""
-    roots = library_folders() | {path.resolve() for path in [*data, Path(__file__).parents[1]]}
     hidden = {path.resolve() for path in secrets}
-    extra = [folder for folder in _on_python_path() if not any(map(folder.is_relative_to, hidden))]
-    roots |= {path.resolve() for folder in extra for path in _importable(folder)}
+    roots = library_folders() | {path.resolve() for path in own_code(data, hidden)}
     readable = {str(path) for root in roots for path in _all_but(root, hidden)}
-    folders = (root for root in roots.union(extra) - hidden if root.is_dir())
+    folders = (root for root in roots.union(_on_python_path(hidden)) - hidden if root.is_dir())
     listable = set(map(str, folders))  # importing lists folders
     return Sandbox(True, tuple(sorted(readable)), tuple(sorted(listable)))
 
 
-def _on_python_path() -> list[Path]:
+def _on_python_path(hidden: Collection[Path]) -> list[Path]:
     entries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    return [Path(entry).resolve() for entry in entries if os.path.exists(entry)]
+    found = (Path(entry).resolve() for entry in entries if os.path.exists(entry))
+    return [entry for entry in found if not any(map(entry.is_relative_to, hidden))]
 
 
 def _importable(entry: Path) -> list[Path]:
