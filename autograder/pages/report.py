@@ -13,6 +13,7 @@ from autograder.homework.notebook import Cell
 from autograder.pages import similarity
 from autograder.pages.rendering import templates
 from autograder.pages.similarity import CODE, PROSE, REFERENCE, Kind, Pair
+from autograder.scoring.wording import FURTHER_UP
 from autograder.store.attempts import Attempts
 from autograder.store.sights import answer_to, is_own
 from autograder.store.standing import Standing
@@ -149,7 +150,7 @@ def _failures(
         for standing in scored
         for place, got in standing.points.items()
         if got.failure and (standing.student.id, place) not in blank
-        if " This answer relies on " not in got.failure
+        if not got.failure.startswith(FURTHER_UP)
     )
 
 

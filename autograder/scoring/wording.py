@@ -13,6 +13,8 @@ from autograder.homework import code
 from autograder.homework.assignment import Role, Step
 from autograder.scoring.sentences import sentence_for
 
+FURTHER_UP = "The mistake is further up."
+
 
 def cell_failure(steps: Sequence[Step], index: int, outcome: Outcome) -> str:
     """For a cell that is not a test, in the run that the student may see. Empty if it ran well."""
@@ -94,8 +96,8 @@ def caused_by(answers: Sequence[Step]) -> str:
     """For a test that passed once the master's own answers had replaced these."""
     titles = " and ".join(answer.title for answer in answers) or "earlier answers"
     return (
-        f"The mistake is further up. This answer relies on {titles}, and passes this test when "
-        "that code is right. Fix that first."
+        f"{FURTHER_UP} This answer relies on {titles}, and passes this test when that code is "
+        "right. Fix that first."
     )
 
 
