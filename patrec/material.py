@@ -22,6 +22,11 @@ def files_of(course: Path, *parts: str) -> list[Path]:
     return [name for name in names if exams.isdisjoint(name.parents)]
 
 
+def as_students_see(name: Path) -> Path:
+    """What a course folder calls release/, a working folder and the book call homework/."""
+    return Path("homework", *name.parts[1:]) if name.parts[0] == "release" else name
+
+
 def _copy(source: Path, target: Path) -> None:
     with replacing(target) as temporary:
         shutil.copyfile(source, temporary)
@@ -70,7 +75,7 @@ def update_work(folder: Path) -> list[str]:
     )
     news, copied = [], 0
     for name in files_of(course, "notebooks", "release"):
-        mine = Path("homework", *name.parts[1:]) if name.parts[0] == "release" else name
+        mine = as_students_see(name)
         target, latest, key = folder / mine, _digest(course / name), mine.as_posix()
         present = _digest(target) if target.exists() else None
         if present != latest and present in (None, handed_out.get(key)):

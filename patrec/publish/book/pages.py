@@ -107,7 +107,7 @@ def drop_hidden_header(app: Sphinx, page: str, template: str, context: dict, tre
     return "page.jinja"
 
 
-def setup(app: Sphinx) -> None:
+def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("course", "", "env")
     app.add_html_math_renderer("mathml", (write_formula, None), (write_formula, None))
     app.add_search_language(EnglishWithChineseTerms)
@@ -118,3 +118,4 @@ def setup(app: Sphinx) -> None:
     app.connect("source-read", redirect_releases)
     app.connect("doctree-read", unlink_other_files)
     app.connect("html-page-context", drop_hidden_header)
+    return {"parallel_read_safe": True}  # no page depends on what was done to another

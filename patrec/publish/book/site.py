@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from autograder import UserError
-from patrec.material import files_of
+from patrec.material import as_students_see, files_of
 from patrec.publish import extras
 from patrec.publish.book.practice import practice_pages
 from patrec.publish.book.reference import reference_pages
@@ -23,7 +23,7 @@ def gather(course: Path, pages: Path) -> None:
     """Sphinx sees only these copies, so no link can draw a master into the book."""
     front = [path.relative_to(course) for path in course.glob("README.md")]
     for name in [*front, *files_of(course, "notebooks", "release", "docs")]:
-        place = Path("homework", *name.parts[1:]) if name.parts[0] == "release" else name
+        place = as_students_see(name)
         (pages / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(course / name, pages / place)
     for made, text in (reference_pages() | practice_pages(course)).items():
@@ -58,7 +58,8 @@ def build(course: Path, folder: Path) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         pages, site, cache = (Path(scratch, name).resolve() for name in ("pages", "site", "cache"))
         gather(course, pages)
-        options = ["--quiet", "--no-color", f"--conf-dir={HERE}", f"--doctree-dir={cache}"]
+        options = ["--quiet", "--no-color", "--jobs=auto"]
+        options += [f"--conf-dir={HERE}", f"--doctree-dir={cache}"]
         command = [sys.executable, "-X", "utf8", "-m", "sphinx", *options, f"-Dcourse={course}"]
         sphinx = subprocess.run([*command, pages, site], stderr=subprocess.PIPE, encoding="utf-8")
         if sphinx.returncode:
