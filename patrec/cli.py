@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import io
 import logging
 import sys
@@ -45,6 +46,7 @@ def _add(command: Callable[..., None], passes_options_on: bool = False) -> None:
             sys.stdout.reconfigure(errors="backslashreplace")
         # jsonschema spends over a second building this optional grammar, which notebooks never use.
         sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+        gc.set_threshold(50_000)  # a large ledger is a million objects, and none is garbage
         try:
             with _telling_students_what_they_lack():
                 command(*args, **kwargs)
