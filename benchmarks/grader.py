@@ -34,8 +34,6 @@ from tests.homework.harness import (
     submission,
 )
 
-SAMPLE = 12  # students for nbgrader, whose rate is then extended to the class
-
 Scores = dict[str, dict[str, float]]  # by student, then by question
 
 
@@ -71,15 +69,12 @@ def course_with(
         yield root
 
 
-def nbgrader(name: str, notebooks: dict[str, Any], size: float) -> tuple[float, Scores]:
-    """Its time for `size` students, extrapolated at its own rate if it is given fewer."""
+def nbgrader(name: str, notebooks: dict[str, Any]) -> tuple[float, Scores]:
+    """It gets the whole class: a sample would miss the few students whose code never ends."""
     with course_with(name, notebooks, "submitted") as root:
         shutil.rmtree(root / "release")
         run(root, "nbgrader", "generate_assignment", name)
-        seconds = run(root, "nbgrader", "autograde", name).seconds
-        done = sorted(path.stat().st_mtime for path in root.glob("autograded/*/*/*.ipynb"))
-        each = (done[-1] - done[0]) / max(len(done) - 1, 1)
-        return seconds + (size - len(done)) * each, stock_scores(root, name)
+        return run(root, "nbgrader", "autograde", name).seconds, stock_scores(root, name)
 
 
 def _bare(sources: list[str]) -> None:
@@ -112,11 +107,11 @@ def bare_cells(name: str, notebooks: dict[str, Any]) -> float:
 
 
 def one_for_each_core(name: str, notebooks: dict[str, Any]) -> tuple[float, Scores]:
-    sample, count = list(notebooks.items())[:SAMPLE], cores()
-    shares = [dict(sample[i::count]) for i in range(count)]
+    count = min(cores(), len(notebooks))
+    shares = [dict(list(notebooks.items())[i::count]) for i in range(count)]
     # With NumPy's default of a thread for each core, they would only get in each other's way.
     with mock.patch.dict("os.environ", OPENBLAS_NUM_THREADS="1"), ThreadPoolExecutor(count) as pool:
-        timed = list(pool.map(lambda share: nbgrader(name, share, len(notebooks) / count), shares))
+        timed = list(pool.map(lambda share: nbgrader(name, share), shares))
     return max(t for t, _ in timed), {id: row for _, rows in timed for id, row in rows.items()}
 
 
@@ -138,7 +133,7 @@ def require_same_scores(root: Path, name: str, theirs: Scores) -> None:
 def quick(size: int) -> Iterator[Row]:
     for name in course.homeworks():
         notebooks = simulated_class(name, size)
-        theirs, scores = nbgrader(name, dict(list(notebooks.items())[:SAMPLE]), size)
+        theirs, scores = nbgrader(name, notebooks)
         with course_with(name, notebooks, "download") as root:
             ours = grade(root, name, "download")
             require_same_scores(root, name, scores)

@@ -13,7 +13,7 @@ def rows() -> Iterator[Row]:
         times = {}
         for style in STYLES:
             notebooks = {"late": first_attempt(name, style)}
-            theirs, scores = nbgrader(name, notebooks, 1)
+            theirs, scores = nbgrader(name, notebooks)
             with course_with(name, notebooks, "download") as root:
                 times[style] = grade(root, name, "download"), theirs
                 require_same_scores(root, name, scores)
