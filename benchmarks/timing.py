@@ -39,7 +39,7 @@ def run(folder: Path, *command: object, status: int = 0) -> Run:
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_full_info().pss for member in family))
     if process.returncode != status:
-        raise SystemExit(f"{command} failed:\n{printed[-3000:]}")
+        raise SystemExit(f"{command} failed:\n{printed}")
     return Run(time.perf_counter() - start, peak / 1e6, printed)
 
 
