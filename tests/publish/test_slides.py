@@ -4,9 +4,9 @@ import base64
 import io
 import re
 import shutil
-import subprocess
 
 import nbformat
+import pypdfium2
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
@@ -318,8 +318,8 @@ def test_a_clicker_reveals_an_example_the_notes_follow_and_it_prints(course, pag
     opened.value.close()
 
     page.pdf(path=course / "06.pdf", prefer_css_page_size=True)
-    printed = subprocess.run(["pdftotext", course / "06.pdf", "-"], capture_output=True, check=True)
-    pages = printed.stdout.decode().split("\f")[:-1]
+    with pypdfium2.PdfDocument(course / "06.pdf") as printed:
+        pages = [sheet.get_textpage().get_text_range() for sheet in printed]
     assert len(pages) == len(titles)
     assert "Answer" in pages[titles.index("Check yourself 6.1")]
 
