@@ -99,18 +99,6 @@ def follow(page, name):
     wait_for_kernel(page)
 
 
-def test_it_opens_on_the_index_without_an_instructors_tools(page, home):
-    page.wait_for_selector(f"{OPEN} h1:has-text('Pattern recognition')")
-    wait_for_kernel(page)
-    page.screenshot(path=home / "index.png")
-    menus = page.locator(".lm-MenuBar-itemLabel").all_text_contents()
-    assert "Run" in menus and "Nbgrader" not in menus
-    assert not page.locator(".jp-Dialog, .Toastify__toast, :text-is('Validate')").count()
-    assert page.request.get("/formgrader").status == 404
-    printed = (home / "log").read_text("utf-8")
-    assert "Keep this window open" in printed and "nbgrader" not in printed
-
-
 def test_a_problem_is_answered_wrongly_and_rightly(page, home):
     follow(page, "practice.ipynb")
     for start in ("from patrec import practice", "practice.problem("):

@@ -1,11 +1,11 @@
-"""`patrec lab` before its kernel is up.
+"""The first moments of `patrec lab`. Each test starts one of its own.
 
-This cannot be in test_lab.py, which keeps a browser open: Playwright allows one to a thread.
+They cannot be in test_lab.py, which keeps a browser open: Playwright allows one to a thread.
 """
 
 import pytest
 
-from tests.test_lab import OPEN, opened_by, scroll_to
+from tests.test_lab import OPEN, opened_by, scroll_to, wait_for_kernel
 
 SLOW_KERNEL = """
 import asyncio
@@ -13,6 +13,20 @@ from jupyter_server.services.sessions.sessionmanager import SessionManager
 
 SessionManager.start_kernel_for_session = lambda *_, **__: asyncio.sleep(3600)
 """
+
+
+def test_it_opens_on_the_index_without_an_instructors_tools(tmp_path):
+    (tmp_path / "模式 识别").mkdir()
+    with opened_by("lab", tmp_path, tmp_path / "模式 识别") as page:
+        page.wait_for_selector(f"{OPEN} h1:has-text('Pattern recognition')")
+        wait_for_kernel(page)
+        page.screenshot(path=tmp_path / "index.png")
+        menus = page.locator(".lm-MenuBar-itemLabel").all_text_contents()
+        assert "Run" in menus and "Nbgrader" not in menus
+        assert not page.locator(".jp-Dialog, .Toastify__toast, :text-is('Validate')").count()
+        assert page.request.get("/formgrader").status == 404
+        printed = (tmp_path / "log").read_text("utf-8")
+        assert "Keep this window open" in printed and "nbgrader" not in printed
 
 
 @pytest.mark.slow
