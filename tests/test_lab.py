@@ -23,11 +23,6 @@ ON_OR_BACK_TO_THE_TOP = """view => {
 SLIDER = ".jp-OutputArea:has(.slider-help)"
 
 
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    return tmp_path_factory.mktemp("lab")
-
-
 def wait_for_link(server, log):
     for _ in range(1800):
         assert server.poll() is None, log.read_text("utf-8")
@@ -37,10 +32,10 @@ def wait_for_link(server, log):
     pytest.fail(log.read_text("utf-8"))
 
 
-@pytest.fixture(scope="module")
-def page(home):
-    (home / "模式 识别").mkdir()
-    with opened_by("lab", home, home / "模式 识别") as page:
+@pytest.fixture
+def page(tmp_path):
+    (tmp_path / "模式 识别").mkdir()
+    with opened_by("lab", tmp_path, tmp_path / "模式 识别") as page:
         yield page
 
 
@@ -99,7 +94,19 @@ def follow(page, name):
     wait_for_kernel(page)
 
 
-def test_a_problem_is_answered_wrongly_and_rightly(page, home):
+def test_it_opens_on_the_index_without_an_instructors_tools(page, tmp_path):
+    page.wait_for_selector(f"{OPEN} h1:has-text('Pattern recognition')")
+    wait_for_kernel(page)
+    page.screenshot(path=tmp_path / "index.png")
+    menus = page.locator(".lm-MenuBar-itemLabel").all_text_contents()
+    assert "Run" in menus and "Nbgrader" not in menus
+    assert not page.locator(".jp-Dialog, .Toastify__toast, :text-is('Validate')").count()
+    assert page.request.get("/formgrader").status == 404
+    printed = (tmp_path / "log").read_text("utf-8")
+    assert "Keep this window open" in printed and "nbgrader" not in printed
+
+
+def test_a_problem_is_answered_wrongly_and_rightly(page, tmp_path):
     follow(page, "practice.ipynb")
     for start in ("from patrec import practice", "practice.problem("):
         scroll_to(page, f".jp-CodeCell .cm-content:has-text('{start}')").click()
@@ -116,14 +123,14 @@ def test_a_problem_is_answered_wrongly_and_rightly(page, home):
         verdict = page.locator(f"{OPEN} .jp-OutputArea:has-text('{said}')")
         verdict.wait_for()
         assert verdict.locator(".jp-OutputArea-output").count() == 1
-        page.screenshot(path=home / f"practice {len(said)}.png")
+        page.screenshot(path=tmp_path / f"practice {len(said)}.png")
 
 
 @pytest.mark.slow
-def test_a_lecture_runs_with_mathematics_a_slider_and_folded_solutions(page, home):
+def test_a_lecture_runs_with_mathematics_a_slider_and_folded_solutions(page, tmp_path):
     follow(page, "05_fisher.ipynb")
     scroll_to(page, "mjx-container[display=true]")
-    page.screenshot(path=home / "mathematics.png")
+    page.screenshot(path=tmp_path / "mathematics.png")
     scroll_to(page, f"{SLIDER}:has-text('run the lecture') img")
     page.locator(f"{OPEN} .jp-WindowedPanel-outer").evaluate("view => view.scrollTo(0, 0)")
     choose(page, "Run", "Run All Cells")
@@ -135,7 +142,7 @@ def test_a_lecture_runs_with_mathematics_a_slider_and_folded_solutions(page, hom
     assert solution.evaluate("part => getComputedStyle(part).marginBottom") != "0px"
     solution.locator("summary").click()
     formula.wait_for()
-    page.screenshot(path=home / "solution.png")
+    page.screenshot(path=tmp_path / "solution.png")
 
     wait_for_kernel(page)
     assert not page.locator(
@@ -148,7 +155,7 @@ def test_a_lecture_runs_with_mathematics_a_slider_and_folded_solutions(page, hom
     handle.press("ArrowRight")
     page.wait_for_selector(f"{SLIDER}:has-text('degrees = -80')")
     assert figure.get_attribute("src") != before
-    page.screenshot(path=home / "slider.png")
+    page.screenshot(path=tmp_path / "slider.png")
 
     with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url) as put:
         choose(page, "File", "Save Notebook")
@@ -159,7 +166,7 @@ def test_a_lecture_runs_with_mathematics_a_slider_and_folded_solutions(page, hom
 
 
 @pytest.mark.slow
-def test_a_homeworks_last_cell_checks_unsaved_edits_after_a_rename(page, home):
+def test_a_homeworks_last_cell_checks_unsaved_edits_after_a_rename(page, tmp_path):
     follow(page, "hw1.ipynb")
     choose(page, "File", "Rename Notebook…")
     page.locator(".jp-Dialog input").fill("我的 作业.ipynb")
@@ -174,20 +181,22 @@ def test_a_homeworks_last_cell_checks_unsaved_edits_after_a_rename(page, home):
     output = page.locator(f"{OPEN} .jp-OutputArea-output:has-text('not answered')")
     text = output.inner_text()
     output.scroll_into_view_if_needed()
-    page.screenshot(path=home / "check.png")
+    page.screenshot(path=tmp_path / "check.png")
     assert "我的 作业.ipynb (hw1)" in text and "typed_and_never_saved" in text
     assert re.search(r"\b0 of \d+ pass", text)
     assert not page.locator(OPEN).get_by_text("Checking 我的 作业").count()
 
 
 @pytest.mark.slow
-def test_a_slider_leaves_its_picture_and_no_error_for_a_return_visit(page, home):
+def test_a_slider_leaves_its_picture_and_no_error_for_a_return_visit(page, tmp_path):
     code = (
         "from patrec import plots\nplots.slider(lambda n: plots.panels().plot([0, n]), n=[1, 2, 3])"
     )
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, next(home.rglob("notebooks/index.ipynb")).with_name("slider.ipynb"))
+    nbformat.write(
+        notebook, next(tmp_path.rglob("notebooks/index.ipynb")).with_name("slider.ipynb")
+    )
     page.goto("/lab/tree/notebooks/slider.ipynb")
     page.wait_for_selector(f"{OPEN} .cm-content:has-text('n=[1, 2, 3]')")
     wait_for_kernel(page)
@@ -204,5 +213,25 @@ def test_a_slider_leaves_its_picture_and_no_error_for_a_return_visit(page, home)
     error = page.locator(OPEN).get_by_text("Error displaying widget")
     error.wait_for(state="attached")
     page.wait_for_selector(f"{OPEN} {SLIDER}:has-text('n = 3') img")
-    page.screenshot(path=home / "return.png")
+    page.screenshot(path=tmp_path / "return.png")
     assert not error.is_visible() and page.locator(f"{OPEN} .slider-help").is_visible()
+
+
+SLOW_KERNEL = """
+import asyncio
+from jupyter_server.services.sessions.sessionmanager import SessionManager
+
+SessionManager.start_kernel_for_session = lambda *_, **__: asyncio.sleep(3600)
+"""
+
+
+@pytest.mark.slow
+def test_a_cell_that_is_run_before_there_is_a_kernel_is_not_dropped_in_silence(tmp_path):
+    (tmp_path / "JUPYTER_CONFIG_DIR").mkdir()
+    (tmp_path / "JUPYTER_CONFIG_DIR/jupyter_server_config.py").write_text(SLOW_KERNEL)
+    with opened_by("lab", tmp_path, tmp_path) as page:
+        page.locator(f"{OPEN} a[href*='06_perceptron']").first.click()
+        page.wait_for_selector(".lm-TabBar-tab.jp-mod-current:has-text('06_perceptron')")
+        scroll_to(page, ".jp-CodeCell .cm-content").click()
+        page.keyboard.press("Shift+Enter")
+        assert "initializing" in page.locator(".Toastify__toast").inner_text()
